@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping
 from datetime import date
 from typing import TYPE_CHECKING, Any
 
-from router.catalog import Catalog
+from router.catalog import Catalog, Entry
 from router.catalog.files import PathLike
 from router.errors import ItemNotFoundError, RouteError, describe, did_you_mean
-from router.index.corpus import Corpus
+from router.index.corpus import Corpus, Embed
 from router.query import Query
 from router.result import Result
 from router.settings import Settings
@@ -37,11 +37,14 @@ class Router:
         settings: GivenSettings = None,
         *,
         count_tokens: TokenCounter | None = None,
+        embed: Embed | None = None,
         **changes: Any,
     ) -> None:
         if not isinstance(catalog, Catalog):
             catalog = Catalog.from_dict(catalog)
-        self._corpus = Corpus(catalog)
+        if embed is not None and not callable(embed):
+            raise RouteError(f"embed must be a function, not {describe(embed)}")
+        self._corpus = Corpus(catalog, embed)
         self._costs = TokenCosts(count_tokens)
         self._choose(
             catalog.strategy or "tiered" if strategy is None else strategy, settings, changes
@@ -49,9 +52,16 @@ class Router:
 
     @classmethod
     def load(
-        cls, *paths: PathLike | Iterable[PathLike], strategy: str | None = None, **options: Any
+        cls,
+        *paths: PathLike | Iterable[PathLike],
+        strategy: str | None = None,
+        cache: bool | PathLike | None = None,
+        **options: Any,
     ) -> "Router":
-        """A router over files or folders in any supported format."""
+        """A router over files or folders in any supported format.
+
+        `cache` keeps the index between runs: True for the user's cache folder, or a folder.
+        """
         from router.catalog.loading import load_catalog
 
         listed: list[Any] = []
@@ -68,6 +78,21 @@ class Router:
             settings = self.settings
         other._choose(self.strategy if strategy is None else strategy, settings, changes)
         return other
+
+    def edited(
+        self, add: Iterable[Entry | Mapping[str, Any]] = (), remove: Iterable[str] = ()
+    ) -> "Router":
+        """A new router with entries added or removed. An added entry replaces its namesake."""
+        entries = {entry.slug: entry for entry in self.catalog}
+        for slug in [remove] if isinstance(remove, str) else remove:
+            entries.pop(self.catalog.get(slug).slug, None)
+        entries.update((entry.slug, entry) for entry in Catalog(add))
+        old = self.catalog
+        return self._over(
+            Catalog(
+                entries.values(), strategy=old.strategy, synonyms=old.synonyms, notices=old.notices
+            )
+        )
 
     def _choose(self, name: str, settings: GivenSettings, changes: Mapping[str, Any]) -> None:
         chosen = strategy_class(name)
@@ -150,7 +175,8 @@ class Router:
 
     def _over(self, catalog: Catalog) -> "Router":
         """This router's strategy, settings and token counter, over another catalog."""
-        return Router(catalog, self.strategy, self.settings, count_tokens=self._costs.count)
+        count, embed = self._costs.count, self._corpus.embed
+        return Router(catalog, self.strategy, self.settings, count_tokens=count, embed=embed)
 
 
 def route_catalog(

@@ -22,9 +22,10 @@ LAYERS = (
     "stages",
     "strategies",
     "result render",
+    "store",
     "router diagnosis",
     "evaluation fixtures lint tree depth",
-    "__init__ cli __main__",
+    "__init__ agent cli __main__",
 )
 LAYER_OF = {name: number for number, names in enumerate(LAYERS) for name in names.split()}
 

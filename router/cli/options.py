@@ -28,6 +28,7 @@ def add_routing_arguments(parser: argparse.ArgumentParser, *more_strategies: str
     add("--budget", type=int, metavar="TOKENS", help="what the chosen entries may cost in all")
     add("--path", action="append", help="a file being worked on, matched against globs; repeats")
     add("--no-notes", action="store_true", help="leave out the notes tier")
+    add("--no-cache", action="store_true", help="neither read nor write the saved index")
     add("--context", metavar="JSON", help="what rules routes on when the problem is empty")
     add("--now", metavar="DATE", help="the ISO date or time that ages count from (default: today)")
 

@@ -1,7 +1,7 @@
 """The entries that can be routed to, and the indexes built over them."""
 
 from _thread import RLock  # type: ignore[attr-defined,unused-ignore]  # `threading` is slow to load
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any, TypeVar
 
 from router.catalog import Catalog, Entry
@@ -9,6 +9,8 @@ from router.index.facets import Facet, filter_facet, scope_facets
 from router.index.mask import Mask
 
 Index = TypeVar("Index")
+# The caller's own model: a vector for each text.
+Embed = Callable[[list[str]], Sequence[Sequence[float]]]
 
 
 class Corpus:
@@ -17,7 +19,8 @@ class Corpus:
     Entries are known by position. Positions follow slug order, so they break ties too.
     """
 
-    def __init__(self, catalog: Catalog) -> None:
+    def __init__(self, catalog: Catalog, embed: Embed | None = None) -> None:
+        self.embed = embed
         self.catalog = Catalog(
             catalog, strategy=catalog.strategy, synonyms=catalog.synonyms, notices=catalog.notices
         )
