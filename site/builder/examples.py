@@ -20,6 +20,7 @@ import traceback
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 from builder import ROOT, BuildError
 
@@ -30,6 +31,8 @@ _BLOCK = re.compile(
     re.MULTILINE | re.DOTALL,
 )
 _COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
+# Settings that would lead a command out of the scratch home folder.
+_OWN_FOLDERS = ("XDG_", "APPDATA", "LOCALAPPDATA", "CLAUDE_", "CODEX_", "GEMINI_")
 _READABLE_FOLDERS = ("fixtures", "router/samples")
 
 
@@ -113,8 +116,15 @@ def _run_commands(text: str, block: re.Match[str], page: Path) -> Iterator[tuple
 
 @contextlib.contextmanager
 def _scratch_folder() -> Iterator[None]:
+    """A working folder and a home folder, so that no example touches the builder's own."""
     before = os.getcwd()
-    with tempfile.TemporaryDirectory() as folder:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        tempfile.TemporaryDirectory() as home,
+        patch.dict(os.environ, HOME=home, USERPROFILE=home),
+    ):
+        for name in [name for name in os.environ if name.startswith(_OWN_FOLDERS)]:
+            del os.environ[name]
         for name in _READABLE_FOLDERS:
             shutil.copytree(ROOT / name, Path(folder, name), ignore=shutil.ignore_patterns("__*"))
         os.chdir(folder)

@@ -15,7 +15,7 @@ from builder.charts import draw_bars
 
 PAGES = SITE / "pages"
 SECTIONS = {
-    "Start": ("index", "getting-started"),
+    "Start": ("index", "getting-started", "agent"),
     "Strategies": ("tiered", "weighted", "compare", "scoped", "rules", "tree", "depth"),
     "Your catalog": ("playground", "why-not", "team-site", "fixtures"),
     "File formats": tuple(

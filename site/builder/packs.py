@@ -11,7 +11,7 @@ from builder.stdlib import cut_stdlib, imported_modules
 
 CORE = "core"
 _FOLDERS = ("router", "site/view", "site/figures", "site/examples", "fixtures")
-_LEFT_OUT = ("router/cli/", "router/lexicon/generator/", "router/__main__.py")
+_LEFT_OUT = ("router/agent/", "router/cli/", "router/lexicon/generator/", "router/__main__.py")
 _MANUAL = ("fixtures/", "router/samples/files/", "site/figures/", "site/view/playground/")
 # The first prefix that fits names a file's pack. The demo's first answer needs only the core.
 _PACKS = {

@@ -55,3 +55,10 @@ def test_a_chart_is_its_table_with_bars_to_scale(write):
     assert "Chart of" not in html
     with pytest.raises(BuildError, match="seconds"):
         manual.to_html(write(f"<!-- chart: seconds -->\n{table}"), None)
+
+
+def test_examples_have_a_home_folder_of_their_own(write, tmp_path, monkeypatch):
+    for name in ("HOME", "XDG_CACHE_HOME"):
+        monkeypatch.setenv(name, str(tmp_path))
+    check_examples(write('```console\n$ touch ~/a "${XDG_CACHE_HOME:-$HOME}/b"\n```\n').source)
+    assert [path.name for path in tmp_path.iterdir()] == ["page.md"]
