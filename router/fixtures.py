@@ -73,14 +73,15 @@ _CHECKS: dict[str, tuple[Callable[[Any], Any], Callable[[Result], Any], Callable
 
 
 def evaluate_fixture_dir(path: PathLike) -> dict[str, Any]:
-    """Run every fixture in a folder and those below it. An empty folder fails."""
+    """Run one fixture file, or every one in a folder and below it. An empty folder fails."""
     cases = []
+    top = path if os.path.isdir(path) else os.path.dirname(os.path.abspath(path))
     for file, case in fixture_files(path):
         try:
             report = evaluate_fixture(case, os.path.dirname(file))
         except RouterError as error:
             raise CatalogError(f"{file}: {error}") from None
-        cases.append({"file": os.path.relpath(file, path).replace(os.sep, "/"), **report})
+        cases.append({"file": os.path.relpath(file, top).replace(os.sep, "/"), **report})
     passed = sum(case["passed"] for case in cases)
     return {
         "case_count": len(cases),
@@ -92,15 +93,16 @@ def evaluate_fixture_dir(path: PathLike) -> dict[str, Any]:
 
 def fixture_files(path: PathLike) -> Iterator[tuple[str, Case]]:
     """Each fixture's path and content, in path order. Catalogs kept beside them are passed over."""
-    if not os.path.isdir(path):
-        raise CatalogError(f"{path}: no such folder; name a folder of fixture files")
-    files = (os.path.join(folder, name) for folder, _, names in os.walk(path) for name in names)
-    for file in sorted(file for file in files if file.lower().endswith(".json")):
+    if not os.path.exists(path):
+        raise CatalogError(f"{path}: no such folder or file; name a fixture or a folder of them")
+    below = (os.path.join(folder, name) for folder, _, names in os.walk(path) for name in names)
+    files = sorted(file for file in below if file.lower().endswith(".json"))
+    for file in files if os.path.isdir(path) else [os.fspath(path)]:
         case = parse_json(read_text(file), file)
         if not isinstance(case, dict):
             raise CatalogError(f"{file}: a fixture must be an object, not {describe(case)}")
         if "problem" in case or not {"entries", "annexes", "tools"} & case.keys():
-            yield file, {"case_id": os.path.basename(file)[: -len(".json")], **case}
+            yield file, {"case_id": os.path.splitext(os.path.basename(file))[0], **case}
 
 
 def evaluate_fixture(case: Case, folder: PathLike = ".") -> dict[str, Any]:

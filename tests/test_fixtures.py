@@ -4,6 +4,7 @@ import pytest
 
 from router import CatalogError, evaluate_fixture_dir
 from router.catalog.catalog import STRATEGY_NAMES
+from tests.cli.running import run
 from tests.support import ROOT, catalog_of
 
 CASE = {"problem": "disk", "catalog": catalog_of(disk="", quota="disk quota")}
@@ -65,3 +66,14 @@ def test_a_catalog_beside_the_fixtures_is_no_case(tmp_path):
     assert evaluate_fixture_dir(tmp_path)["status"] == "fail"
     report = report_on(tmp_path, catalog="catalog.json", expected_top_slug="disk")
     assert (report["status"], report["case_count"]) == ("pass", 1)
+
+
+def test_a_single_file_is_run_without_its_neighbours(tmp_path, monkeypatch):
+    (tmp_path / "catalog.json").write_text(json.dumps(CASE["catalog"]))
+    report_on(tmp_path, catalog="catalog.json", expected_top_slug="disk")
+    (tmp_path / "failing.json").write_text(json.dumps(CASE | {"expected_status": "no_match"}))
+    monkeypatch.chdir(tmp_path)
+    ran = run("evaluate-fixtures", "--input", "case.json")
+    assert (ran.code, ran.out) == (0, "pass  case.json\n\n1 of 1 fixtures pass.\n")
+    others = ("failing.json", "catalog.json", "absent.json")
+    assert [run("evaluate-fixtures", "--input", tmp_path / n).code for n in others] == [1, 1, 2]

@@ -1,22 +1,20 @@
-"""The command line. Exit 0: routed or passed; 1: no match or failed; 2: bad input."""
+"""The command line. Exit 0: routed or passed; 1: no match or failed; 2: could not run."""
 
 import argparse
-import io
-import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 
 from router import __version__
-from router.cli.output import BAD_INPUT, emit_json, warn
+from router.cli import output
 from router.errors import RouterError
 
 # Each command is a module here with `add_arguments` and `run`, imported only when chosen.
 COMMANDS = {
     "route": "rank a catalog's entries for a problem",
-    "why-not": "say why an entry was not picked, and what would change that",
+    "why-not": "say why an entry was or was not picked, and what would change that",
     "evaluate": "measure routing on your own labelled problems",
-    "evaluate-fixtures": "run a folder of fixtures",
+    "evaluate-fixtures": "run a fixture, or a folder of them",
     "lint": "find what keeps entries from being loaded or found",
     "convert": "write any source as catalog JSON",
 }
@@ -24,25 +22,36 @@ _INTERRUPTED = 130
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Run a command and return its exit code."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
-    arguments = _parse(list(sys.argv[1:] if argv is None else argv))
+    """Run a command and return its exit code. Only a command's own verdict gives 1."""
+    output.prepare_streams()
     try:
-        code: int = arguments.run(arguments)
-        sys.stdout.flush()
-    except RouterError as error:
-        warn(f"error: {error}")
-        if arguments.json:
-            emit_json({"status": "error", "error": type(error).__name__, "message": str(error)})
-        return BAD_INPUT
-    except BrokenPipeError:
-        # The reader has what it wanted; stop Python from flushing into the closed pipe at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
+        try:
+            return _run(_parse(list(sys.argv[1:] if argv is None else argv)))
+        finally:
+            output.flush()
     except KeyboardInterrupt:
         return _INTERRUPTED
+    except output.OutputError as error:
+        output.warn(f"error: {error}")
+    except Exception:
+        import traceback
+
+        # Left to Python, a fault of ours would exit with 1 and pass for "no match".
+        output.warn(f"{traceback.format_exc()}error: the command could not finish")
+    return output.BAD_INPUT
+
+
+def _run(arguments: argparse.Namespace) -> int:
+    try:
+        code: int = arguments.run(arguments)
+    except output.OutputError:
+        raise
+    except RouterError as error:
+        output.warn(f"error: {error}")
+        if arguments.json:
+            name = type(error).__name__
+            output.emit_json({"status": "error", "error": name, "message": str(error)})
+        return output.BAD_INPUT
     return code
 
 
@@ -50,7 +59,7 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="knowledge-router",
         description="Say which skills, rules, tools and runbooks fit a problem, and exactly why.",
-        epilog="Exit codes: 0 routed or passed, 1 no match or failed, 2 bad input.",
+        epilog="Exit codes: 0 routed or passed, 1 no match or failed, 2 bad input or output.",
     )
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)

@@ -7,7 +7,9 @@ from router.fixtures import evaluate_fixture_dir
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--input", required=True, metavar="DIR", help="a folder of fixture files")
+    parser.add_argument(
+        "--input", required=True, metavar="PATH", help="a fixture, or a folder of them"
+    )
 
 
 def run(arguments: argparse.Namespace) -> int:
