@@ -48,7 +48,10 @@ class Routing(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    """A validated entry. `parse_entry` makes one from plain data, kept whole in `source`."""
+    """A validated entry. `parse_entry` makes one from plain data, kept whole in `source`.
+
+    `source` does not follow `dataclasses.replace`; `to_dict` does.
+    """
 
     slug: str
     display_name: str = ""
@@ -79,6 +82,10 @@ class Entry:
     recall_hit_count: int = 0
     payload: Any = None
     source: Mapping[str, Any] = field(default_factory=dict, repr=False, compare=False)
+    # The name by which a host calls the skill, agent, command or tool; else empty.
+    invoke: str = ""
+    # The way from the file at `path` to the folder that its globs start in, such as "../..".
+    glob_root: str = ""
 
     @property
     def name(self) -> str:
@@ -92,10 +99,10 @@ class Entry:
         return {key: assembled[key] for key in given if key in assembled} if given else assembled
 
     def to_dict(self) -> dict[str, Any]:
-        """A copy of the entry as it was written, unknown fields included."""
-        from copy import deepcopy
+        """A copy of the entry as it was written, with unknown fields and any edits since."""
+        from router.catalog.saving import as_data
 
-        return deepcopy(dict(self.source))
+        return as_data(self)
 
 
 NoteLike = TypeVar("NoteLike", Note, Mapping[str, Any])

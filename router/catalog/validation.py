@@ -46,7 +46,7 @@ def parse_entry(raw: object, place: str = "entry") -> Entry:
     if source.get("routing_summary"):
         fields["routing"] = given
     else:
-        fields["routing"] = _assemble(fields.get("routing", _NO_ROUTING), notes)
+        fields["routing"] = assemble(fields.get("routing", _NO_ROUTING), notes)
     if len(notes) > 1:
         fields["notes"] = tuple(sort_notes_by_relevance(notes))
     return Entry(**fields, source=source)
@@ -61,7 +61,8 @@ def unknown_fields(entry: Entry) -> list[str]:
     return unknown
 
 
-def _assemble(routing: Routing, notes: tuple[Note, ...]) -> Routing:
+def assemble(routing: Routing, notes: tuple[Note, ...]) -> Routing:
+    """The routing with what the notes add to it."""
     if not notes and not any(routing):
         return _NO_ROUTING
     routed = [note for note in notes if note.problem_spaces or note.capabilities]
@@ -173,6 +174,8 @@ _PARSERS: dict[str, Callable[[Any], Any]] = {
     "links": _links,
     "severity": lambda value: values.text(value).strip().casefold(),
     "priority": _priority,
+    # Catalogs that are older than these fields may use their names for data of any type.
+    **dict.fromkeys(("invoke", "glob_root"), lambda value: value if type(value) is str else ""),
     "payload": lambda value: value,
 }
 ENTRY_FIELDS = tuple(_PARSERS)

@@ -49,6 +49,8 @@ def read_document(text: str, reading: Reading) -> None:
     _note_surprises(fields, form, reading)
     _name(fields, form, shape)
     _place(fields, form, file)
+    if form.kind in ("skill", "command", "agent"):
+        fields.setdefault("invoke", fields["slug"] if form.kind == "agent" else form.stem)
     _describe(fields, shape)
     return reading.entries.append(build_entry(fields, reading, place))
 

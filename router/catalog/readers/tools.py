@@ -82,7 +82,7 @@ def _fields(given: dict[str, Any], place: str, reading: Reading) -> dict[str, An
         "clusters": [reading.file.stem],
         "open_first": [{"summary": line} for line in _parameters(schema, _PARAMETER_DEPTH)],
     }
-    return defaults | fields | {"slug": name.strip()}
+    return defaults | fields | {"slug": name.strip(), "invoke": name}
 
 
 def _parameters(schema: object, depth: int) -> Iterator[str]:
