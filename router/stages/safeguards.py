@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from router import fate
+from router.catalog.entry import Entry
+from router.fate import Fate
 from router.index.cache import BoundedCache
 from router.index.corpus import Corpus
 from router.index.mask import Mask
@@ -64,3 +67,14 @@ class Globs:
             Mask.of(elsewhere, self._corpus.size),
             {position: glob for _, position, glob in sorted(attached)},
         )
+
+
+def match_paths(corpus: Corpus, paths: Sequence[str], warnings: list[str]) -> PathMatches:
+    """The entries for other files, and the attached ones in order, each with its reason."""
+    elsewhere, attached = corpus.index(Globs).match(paths)
+    return PathMatches(elsewhere, {place: f"glob {glob}" for place, glob in attached.items()})
+
+
+def elsewhere_fate(entry: Entry) -> Fate:
+    """The fate of an entry that is for other files."""
+    return Fate(fate.GLOB, f"Its globs ({', '.join(entry.globs)}) match no given path.")
