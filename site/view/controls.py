@@ -5,11 +5,11 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from view import State
-from view.markup import Html, el
+from view.markup import Html, el, text_area
 
 
 class Control(NamedTuple):
-    """Make one with `text`, `number`, `slider`, `checkbox` or `choice`."""
+    """Make one with `text`, `lines`, `number`, `slider`, `checkbox` or `choice`."""
 
     kind: str
     name: str
@@ -21,7 +21,7 @@ class Control(NamedTuple):
     def read(self, state: State) -> Any:
         """The value as its own type. A number that is none stays text, for the router to refuse."""
         written = state.get(self.name)
-        if written is None or self.kind in ("text", "select"):
+        if written is None or self.kind in ("text", "lines", "select"):
             return self.default if written is None else written
         if self.kind == "checkbox":
             return written == "true"
@@ -32,11 +32,15 @@ class Control(NamedTuple):
         default = as_state(self.default)
         value, id_ = state.get(self.name, default), f"{prefix}-{self.name.replace(' ', '-')}"
         shared = {"id": id_, "name": self.name, "data-default": default, **self.attributes}
+        # The page's address restores the controls; the browser's own memory would contradict it.
+        shared["autocomplete"] = "off"
         parts = [el("label", self.label, for_=id_)]
         if self.kind == "select":
             options = {**self.options, value: self.options.get(value, value)}.items()
             drawn = [el("option", text, value=key, selected=key == value) for key, text in options]
             parts.append(el("select", drawn, **shared))
+        elif self.kind == "lines":
+            parts.append(text_area(value, **shared))
         elif self.kind == "checkbox":
             parts.insert(0, el("input", type="checkbox", checked=value == "true", **shared))
         else:
@@ -55,8 +59,13 @@ def text(
     name: str, label: str, default: str = "", hints: Iterable[str] = (), placeholder: str = ""
 ) -> Control:
     """A line of text, with suggestions."""
-    attributes = {"placeholder": placeholder or None, "spellcheck": "false", "autocomplete": "off"}
+    attributes = {"placeholder": placeholder or None, "spellcheck": "false"}
     return Control("text", name, label, default, {hint: hint for hint in hints}, attributes)
+
+
+def lines(name: str, label: str, default: str = "", rows: int = 4) -> Control:
+    """Several lines of text."""
+    return Control("lines", name, label, default, attributes={"rows": rows, "spellcheck": "false"})
 
 
 def number(name: str, label: str, default: float | None = None, **attributes: object) -> Control:

@@ -50,6 +50,11 @@ def table(headings: Sequence[object], rows: Iterable[Sequence[object]], class_: 
     return el("div", el("table", head, body, class_=class_ or None), class_="scrolls", tabindex=0)
 
 
+def text_area(text: str, **attributes: object) -> Html:
+    """A box of text. HTML drops its first line break, so one is given for it to drop."""
+    return el("textarea", "\n", text, **attributes)
+
+
 def error_message(error: object) -> Html:
     """Bad input, said where the answer would have been."""
     return el("p", str(error), class_="notice error", role="alert", data_error=True)
