@@ -9,6 +9,7 @@ DEFAULT_RELEVANCE = 50
 DEFAULT_PRIORITY = 3
 OWNER_KEYS = ("asset_id", "project_id", "user_id")
 SCOPE_KEYS = (*OWNER_KEYS, "db_type", "profile_id")
+HIGH_SEVERITIES = ("high", "highest", "critical", "blocker", "severe", "fatal")
 
 
 class Pointer(NamedTuple):
@@ -91,6 +92,11 @@ class Entry:
     def name(self) -> str:
         """What to call the entry: its display name, else its slug."""
         return self.display_name or self.slug
+
+    @property
+    def is_rule(self) -> bool:
+        """Whether `severity` makes it a safeguard. On a runbook it describes the incident."""
+        return self.kind.strip().casefold() in ("", "rule", "rules")
 
     def routing_summary(self) -> dict[str, Any]:
         """The summary as the author gave it, else as assembled from routing and notes."""

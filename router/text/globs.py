@@ -65,10 +65,19 @@ def path_segments(path: str) -> Segments:
     return tuple(names)
 
 
+def with_slashes(glob: str) -> str:
+    """A glob whose only backslashes are escapes, as in `app/\\[id\\]`; Windows' become `/`."""
+    if "\\" not in glob:
+        return glob
+    glob = re.sub(r"\\+", r"\\", glob)
+    has_escapes = "/" in glob or "\\]" in glob or "\\)" in glob
+    return re.sub(r"\\(?![][() ])", "/", glob) if has_escapes else glob.replace("\\", "/")
+
+
 @lru_cache(maxsize=4096)
 def _patterns(glob: str) -> tuple[Segments, ...]:
-    spellings = expand_braces(glob + "**" if glob.endswith(("/", "\\")) else glob)
-    return tuple(map(path_segments, spellings))
+    glob = with_slashes(glob).replace("\\[", "[[]").replace("\\", "")
+    return tuple(map(path_segments, expand_braces(glob + "**" if glob.endswith("/") else glob)))
 
 
 def is_catch_all(glob: str) -> bool:
@@ -81,21 +90,29 @@ def matches(glob: str, path: Segments) -> bool:
     return any(_matches_pattern(pattern, path) for pattern in _patterns(glob))
 
 
+def may_match_below(glob: str, folder: Segments) -> bool:
+    """Whether a glob could cover something in a folder."""
+    starts = (pattern[:count] for pattern in _patterns(glob) for count in range(len(pattern) + 1))
+    return any(_matches_pattern(start, folder) for start in starts)
+
+
 def _matches_pattern(pattern: Segments, path: Segments) -> bool:
     consumed: Sequence[int] = (0,)
     for segment in pattern:
         if segment == "**":
             consumed = range(consumed[0], len(path) + 1)
             continue
-        # Equality first, so that a folder really named "[id]" matches itself.
-        consumed = [
-            count + 1
-            for count in consumed
-            if count < len(path) and (path[count] == segment or fnmatchcase(path[count], segment))
-        ]
+        consumed = [n + 1 for n in consumed if n < len(path) and _matches_name(segment, path[n])]
         if not consumed:
             return False
     return len(path) in consumed
+
+
+def _matches_name(segment: str, name: str) -> bool:
+    """Brackets may also stand for themselves, since files are really named "[id].tsx"."""
+    if name == segment or fnmatchcase(name, segment):
+        return True
+    return "[" in name and fnmatchcase(name, segment.replace("[", "[[]"))
 
 
 def best_match(globs: Sequence[str], paths: Iterable[Segments]) -> str | None:

@@ -2,12 +2,12 @@
 
 import re
 
-from router.text.words import CJK
-
-_CJK_CHARACTER = re.compile(f"[{CJK}]")
-
 
 def estimate_tokens(text: str) -> int:
     """One token for each CJK character and for every four others, rounded up."""
-    wide = 0 if text.isascii() else len(_CJK_CHARACTER.findall(text))
+    if text.isascii():
+        return (len(text) + 3) // 4
+    from router.text.words import CJK
+
+    wide = len(re.findall(f"[{CJK}]", text))
     return wide + (len(text) - wide + 3) // 4

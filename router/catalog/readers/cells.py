@@ -9,7 +9,7 @@ from typing import Any
 
 from router.catalog.files import parse_json
 from router.errors import CatalogError
-from router.text.globs import split_globs
+from router.text.globs import split_globs, with_slashes
 
 _FLAGS = {
     **dict.fromkeys(("true", "yes", "y", "on", "1", "x", "wahr", "vrai", "verdadero"), True),
@@ -88,7 +88,7 @@ def globs(value: Any) -> Any:
     if not all(isinstance(item, str) for item in listed):
         return value
     found = (glob for item in listed for glob in split_globs(re.sub("[;\n]", ",", item)))
-    return [re.sub(r"\\+", "/", glob.strip("".join(_QUOTE_PAIRS))) for glob in found]
+    return [with_slashes(glob.strip("".join(_QUOTE_PAIRS))) for glob in found]
 
 
 def links(value: Any) -> Any:
