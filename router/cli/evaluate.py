@@ -1,8 +1,9 @@
 """The `evaluate` command."""
 
 import argparse
+import math
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import fields
 from typing import Any
 
@@ -14,7 +15,9 @@ from router.cli.output import FAILED, OK, emit, emit_json, warn
 from router.cli.sources import open_catalog
 from router.errors import CatalogError, RouteError
 from router.evaluation import scoring
-from router.evaluation.queries import Labelled, read_queries
+from router.evaluation.calibration import calibrate
+from router.evaluation.files import load_queries
+from router.evaluation.queries import Labelled
 from router.render.evaluation import render_reports
 from router.router import Router
 
@@ -24,35 +27,75 @@ _CASE_KEYS = {"id", "problem", "relevant", "right"}
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add(
-        "--queries", required=True, metavar="FILE", help="JSON Lines or CSV of problem and relevant"
+        "--queries",
+        action="append",
+        metavar="PATH",
+        help="JSON Lines or CSV of problem and relevant, or trigger tests, or a folder of those; "
+        "repeats (default: the trigger tests in the skills' folders)",
+    )
+    add(
+        "--skill", metavar="SLUG", help="whose trigger tests these are, if their place does not say"
     )
     add("--k", type=int, default=5, help="the depth of recall (default: 5)")
     add("--baseline", metavar="PATH", help="the catalog before an edit, or a saved --json report")
     add("--fail-under", type=float, metavar="SHARE", help="exit 1 when top-1 is lower, such as 0.9")
-    add("--calibrate", action="store_true", help="suggest min_confidence for weighted")
+    add(
+        "--max-false-routes",
+        type=_count_or_share,
+        metavar="N",
+        help="exit 1 when there are more: a count such as 3, or a share such as 0.05 or 5%%",
+    )
+    add("--calibrate", action="store_true", help="show what each min_confidence costs and gains")
     add("--trec-run", metavar="FILE", help="write the rankings as a TREC run file")
     options.add_routing_arguments(parser, "all")
 
 
 def run(arguments: argparse.Namespace) -> int:
     catalog = open_catalog(arguments)
-    queries = read_queries(read_text(arguments.queries), arguments.queries, catalog)
+    warnings: list[str] = []
+    queries = load_queries(arguments.queries or (), catalog, arguments.skill, warnings.append)
     routers = _routers(catalog, arguments)
     _check(arguments, routers, queries)
     baseline = _open_baseline(arguments)
     reports = [_evaluate(router, queries, baseline, arguments) for router in routers]
-    least = arguments.fail_under
-    short = [r["strategy"] for r in reports if least is not None and _top_1(r) < least]
-    status = {"status": "fail" if short else "pass"}
+    for report in reports:
+        report["warnings"][:0] = warnings
     for warning in reports[0]["warnings"]:
         warn(f"warning: {warning}")
+    failures = list(_failures(reports, arguments))
     if arguments.json:
+        status = {"status": "fail" if failures else "pass", "failures": failures}
         emit_json(status | (reports[0] if len(reports) == 1 else {"reports": reports}))
     else:
-        emit(render_reports(reports))
-        if short:
-            emit(f"\nFAIL: top-1 is under {least:g} ({', '.join(short)}).")
-    return FAILED if short else OK
+        emit(render_reports(reports) + "".join(f"\n\nFAIL: {failure}." for failure in failures))
+    return FAILED if failures else OK
+
+
+def _count_or_share(text: str) -> int | float:
+    if text.isdecimal():
+        return int(text)
+    try:
+        share = float(text[:-1]) / 100 if text.endswith("%") else float(text)
+    except ValueError:
+        share = math.nan
+    if not 0 <= share <= 1:
+        raise argparse.ArgumentTypeError("give a count such as 3, or a share such as 0.05 or 5%")
+    return share
+
+
+def _allowed(report: dict[str, Any], most: int | float) -> int:
+    """How many false routes `--max-false-routes` lets pass."""
+    return most if isinstance(most, int) else int(round(most * report["should_not_match_count"], 9))
+
+
+def _failures(reports: list[dict[str, Any]], arguments: argparse.Namespace) -> Iterator[str]:
+    least, most = arguments.fail_under, arguments.max_false_routes
+    if least is not None and (short := [r["strategy"] for r in reports if _top_1(r) < least]):
+        yield f"top-1 is under {least:g} ({', '.join(short)})"
+    if most is not None:
+        allowed = _allowed(reports[0], most)
+        if over := [r["strategy"] for r in reports if r["false_routes"] > allowed]:
+            yield f"false routes are over {allowed:,} ({', '.join(over)})"
 
 
 def _top_1(report: dict[str, Any]) -> float:
@@ -84,6 +127,10 @@ def _check(arguments: argparse.Namespace, routers: list[Router], queries: list[L
             raise RouteError("--fail-under takes a share from 0 to 1, such as 0.9")
         if not any(query.relevant for query in queries):
             raise RouteError("--fail-under checks top-1, and no problem has a relevant entry")
+    if arguments.max_false_routes is not None and all(query.relevant for query in queries):
+        raise RouteError(
+            '--max-false-routes needs problems that should not match; add some with "relevant": []'
+        )
     if arguments.calibrate and all(router.strategy != "weighted" for router in routers):
         raise RouteError("--calibrate sets weighted's min_confidence; add --strategy weighted")
     if arguments.trec_run and len(routers) > 1:
@@ -101,7 +148,7 @@ def _open_baseline(arguments: argparse.Namespace) -> Catalog | dict[str, Any] | 
         return None
     saved = parse_json(read_text(path), path) if path.lower().endswith(".json") else None
     if not isinstance(saved, dict) or not saved.keys() & {"cases", "reports"}:
-        return open_catalog(argparse.Namespace(catalog=[path]))
+        return open_catalog(argparse.Namespace(**vars(arguments) | {"catalog": [path]}))
     try:
         cases = {report["strategy"]: report["cases"] for report in saved.get("reports", [saved])}
         if all(case.keys() >= _CASE_KEYS for listed in cases.values() for case in listed):
@@ -129,7 +176,10 @@ def _evaluate(
         cases = baseline.get(router.strategy, next(iter(baseline.values())))
         report["baseline"] = scoring.compare(cases, report["cases"])
     if arguments.calibrate and router.strategy == "weighted":
-        report["calibration"] = scoring.calibrate(answers_of(router.using(min_confidence=0)))
+        most = arguments.max_false_routes
+        share = None if most is None else _allowed(report, most) / report["should_not_match_count"]
+        unfiltered = answers_of(router.using(min_confidence=0))
+        report["calibration"] = calibrate(unfiltered, arguments.k, share)
     if arguments.trec_run:
         try:
             with open(arguments.trec_run, "w", encoding="utf-8", errors="backslashreplace") as file:

@@ -1,114 +1,199 @@
-"""Labelled problems, from JSON Lines, a JSON list, CSV or TSV."""
+"""Labelled problems: what should come back, what should not, and the options to route with."""
 
-import csv
-import io
 import re
-from collections.abc import Container, Iterator, Mapping
-from itertools import islice
+from collections.abc import Callable, Container, Iterator, Mapping
+from difflib import get_close_matches
 from typing import Any, NamedTuple
 
 from router.catalog import values
+from router.catalog.entry import SCOPE_KEYS
 from router.catalog.files import parse_json
+from router.catalog.readers import cells
+from router.catalog.readers.dates import iso_date, puts_day_first
+from router.catalog.readers.spelling import by_fold, fold
 from router.errors import CatalogError, describe
-from router.query import OPTION_NAMES
+from router.evaluation.records import LABEL_KEYS, PROBLEM_KEYS, SKILL_KEYS, Record, read_records
+from router.query import CONTEXT_KEYS, OPTION_NAMES
+from router.text.display import counted
 
-_PROBLEM_KEYS = ("problem", "query", "question")
-_RELEVANT_KEYS = ("relevant", "expected")
-_SEPARATORS = ",;\t"
-_LINES_SEARCHED = 30
+Fields = dict[str, Any]
+
 _EXAMPLE = '{"problem": "renew a certificate", "relevant": ["tls-renew"]}'
+_NAMES = {
+    **by_fold(("id", "suggested", *PROBLEM_KEYS, *LABEL_KEYS, *OPTION_NAMES)),
+    **dict.fromkeys(SKILL_KEYS, "skill"),
+    **{fold(key): f"scope.{key}" for key in SCOPE_KEYS},
+    **{lead + fold(key): f"context.{key}" for key in CONTEXT_KEYS for lead in ("", "context")},
+}
+# Flags of `route`. As columns they may as well be the author's own remarks, so they get a hint.
+_FLAG_NAMES = {"type": "kinds", "topk": "limit", "nonotes": "include_notes", "contexttags": "scope"}
+_FROM_TEXT: dict[str, Callable[[Any], Any]] = {
+    "limit": cells.whole_number,
+    "budget": cells.whole_number,
+    "include_notes": cells.flag,
+}
+_FROM_CELL: dict[str, Callable[[Any], Any]] = {
+    **_FROM_TEXT,
+    "kinds": cells.names,
+    "paths": cells.names,
+    "scope": cells.scope,
+    "context": cells.structure,
+}
 
 
 class Labelled(NamedTuple):
-    """A problem and the slugs that answer it; none means that nothing should be routed."""
+    """A problem and the slugs that answer it.
+
+    With none, nothing should be routed; or, given `unwanted`, anything but that entry may be.
+    `options` are those of `route`, and `scope.KEY` or `context.KEY` for one value inside those.
+    """
 
     id: str
     problem: str
     relevant: tuple[str, ...]
     options: Mapping[str, Any]
     place: str
+    unwanted: str | None = None
+
+    def options_over(self, shared: Mapping[str, Any]) -> dict[str, Any]:
+        """The options to route with, given those that every problem shares."""
+        options = {**shared, **{k: v for k, v in self.options.items() if "." not in k}}
+        for name, value in self.options.items():
+            group, _, key = name.partition(".")
+            if key and isinstance(given := options.get(group) or {}, Mapping):
+                options[group] = {**given, key: value}
+        return options
 
 
-def read_queries(text: str, origin: str, slugs: Container[str] = ()) -> list[Labelled]:
-    """Every labelled problem in a file's text. `slugs` tells a slug with a comma from a list."""
-    is_json = text.lstrip().startswith(("{", "["))
-    records = _json_records(text, origin) if is_json else _table_records(text, origin)
+def read_queries(
+    text: str,
+    origin: str,
+    slugs: Container[str] = (),
+    skill: str | None = None,
+    warn: Callable[[str], object] = lambda warning: None,
+) -> list[Labelled]:
+    """Every labelled problem in a file's text.
+
+    `slugs` tells a slug with a comma from a list. `skill` is whom `should_trigger` speaks of.
+    """
+    records = list(read_records(text, origin))
+    if not records:
+        raise CatalogError(f"{origin} has no problems; write one a line, such as {_EXAMPLE}")
+    read = [_fields(record) for record in records]
+    day_first = puts_day_first(fields.get("now") for fields in read)
     queries: dict[str, Labelled] = {}
-    for number, (place, record) in enumerate(records, 1):
-        query = _labelled(record, str(number), f"{origin}: {place}", slugs)
+    unlabelled = []
+    for number, (record, fields) in enumerate(zip(records, read, strict=True), 1):
+        # The hook logs what it `suggested`, and people label such a log a few lines at a time.
+        if "suggested" in fields and not fields.keys() & LABEL_KEYS:
+            unlabelled.append(record.place)
+            continue
+        fields = {"id": number, "skill": skill} | _filled(fields, record.place, day_first)
+        query = _labelled(fields, record.place, slugs)
         if queries.setdefault(query.id, query) is not query:
             raise CatalogError(f"{query.place}: the id {query.id!r} is repeated; make it unique")
     if not queries:
-        raise CatalogError(f"{origin} has no problems; write one a line, such as {_EXAMPLE}")
+        raise CatalogError(f"{origin}: no line has a label yet; add 'relevant' as in {_EXAMPLE}")
+    if unlabelled:
+        count = counted(len(unlabelled), "unlabelled line")
+        warn(f"{unlabelled[0]} has no 'relevant' yet; left out {count} in all.")
+    if blank := next((q for q in queries.values() if q.relevant and _asks_nothing(q)), None):
+        warn(f"{blank.place} expects an entry, but its problem is empty.")
+    for hint in _near_misses(records):
+        warn(f"{origin}: {hint}")
     return list(queries.values())
 
 
-def _labelled(record: object, number: str, place: str, slugs: Container[str]) -> Labelled:
-    if not isinstance(record, dict):
-        raise CatalogError(f"{place} must be an object such as {_EXAMPLE}, not {describe(record)}")
-    fields = {key.strip().casefold(): value for key, value in record.items()}
-    found = []
-    for keys in (_PROBLEM_KEYS, _RELEVANT_KEYS):
-        key = next((key for key in keys if key in fields), None)
-        if key is None:
+def has_trigger_tests(text: str, origin: str) -> bool:
+    """Whether a file holds such tests, and does not merely speak of them."""
+    records = (r for r in read_records(text, origin) if r.is_row or isinstance(r.value, dict))
+    return any("shouldtrigger" in _fields(record) for record in records)
+
+
+def _asks_nothing(query: Labelled) -> bool:
+    others = any(name.startswith(("paths", "context")) for name in query.options)
+    return not (query.problem.strip() or others)
+
+
+def _pairs(record: Record) -> list[tuple[str, Any]]:
+    if not record.is_row and not isinstance(record.value, dict):
+        shown = describe(record.value)
+        raise CatalogError(f"{record.place} must be an object such as {_EXAMPLE}, not {shown}")
+    return list(record.value if record.is_row else record.value.items())
+
+
+def _name_of(key: str) -> str | None:
+    group, _, tag = key.partition(".")
+    if fold(group) == "scope" and tag.strip():
+        return f"scope.{values.scope_key(tag)}"
+    return _NAMES.get(fold(key))
+
+
+def _fields(record: Record) -> Fields:
+    """A record's known keys in their usual spelling, with cells turned into values."""
+    fields: Fields = {}
+    converters = _FROM_CELL if record.is_row else _FROM_TEXT
+    for key, given in _pairs(record):
+        if name := _name_of(key):
+            value = converters[name](given) if given and name in converters else given
+            if name in fields and fields[name] != value:
+                raise CatalogError(f"{record.place} gives {describe(key)} twice; keep one")
+            fields[name] = value
+    return fields
+
+
+def _filled(fields: Fields, place: str, day_first: bool | None) -> Fields:
+    """Without empty options, which mean "as usual". An empty problem or label means itself."""
+    kept = (*PROBLEM_KEYS, *LABEL_KEYS)
+    filled = {k: v for k, v in fields.items() if k in kept or v not in (None, "")}
+    if isinstance(filled.get("now"), str):
+        try:
+            filled["now"] = iso_date(filled["now"], day_first)
+        except CatalogError as error:
+            raise CatalogError(f"{place}: 'now': {error}") from None
+    return filled
+
+
+def _labelled(fields: Fields, place: str, slugs: Container[str]) -> Labelled:
+    for keys in (PROBLEM_KEYS, LABEL_KEYS):
+        if not fields.keys() & keys:
             raise CatalogError(f"{place} has no {keys[0]!r}; write it as {_EXAMPLE}")
-        found.append(fields[key])
-    problem, relevant = found
-    if isinstance(relevant, str) and relevant not in slugs:
-        is_list = relevant.startswith("[")
-        relevant = parse_json(relevant, place) if is_list else re.split(r"[,;|\n]", relevant)
+    problem = next(fields[key] for key in PROBLEM_KEYS if key in fields)
+    options = {k: v for k, v in fields.items() if k.partition(".")[0] in OPTION_NAMES}
     try:
+        query = Labelled(values.label(fields["id"]), values.text(problem), (), options, place)
+        if "shouldtrigger" in fields and "relevant" not in fields:
+            return _as_trigger_test(query, fields["shouldtrigger"], fields["skill"])
+        relevant = fields.get("relevant", fields.get("expected"))
+        if isinstance(relevant, str) and relevant not in slugs:
+            is_list = relevant.startswith("[")
+            relevant = parse_json(relevant, place) if is_list else re.split(r"[,;|\n]", relevant)
         listed = (slug.strip() for slug in values.labels([] if relevant is None else relevant))
-        options = {key: fields[key] for key in OPTION_NAMES if fields.get(key) not in (None, "")}
-        name = number if fields.get("id") in (None, "") else values.label(fields["id"])
-        return Labelled(
-            name, values.text(problem), tuple(dict.fromkeys(filter(None, listed))), options, place
-        )
+        return query._replace(relevant=tuple(dict.fromkeys(filter(None, listed))))
     except values.BadValue as error:
         raise CatalogError(f"{place}: a value {error}; write it as {_EXAMPLE}") from None
 
 
-def _json_records(text: str, origin: str) -> Iterator[tuple[str, object]]:
-    if text.lstrip().startswith("["):
-        yield from ((f"item {n}", item) for n, item in enumerate(parse_json(text, origin), 1))
-        return
-    for number, line in enumerate(text.split("\n"), 1):
-        if line.strip():
-            yield f"line {number}", parse_json(line, origin, number)
-
-
-def _table_records(text: str, origin: str) -> Iterator[tuple[str, object]]:
-    header_line, separator = _find_header(text, origin)
-    lines = islice(io.StringIO(text), header_line - 1, None)
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-    try:
-        columns = [cell.strip() for cell in next(reader)]
-        for row in reader:
-            cells, place = (
-                [cell.strip() for cell in row],
-                f"line {header_line - 1 + reader.line_num}",
-            )
-            if not any(cells) or cells == columns:
-                continue
-            if any(cells[len(columns) :]) or any(columns[len(cells) :]):
-                raise CatalogError(
-                    f"{origin}: {place} has {len(cells)} cells under {len(columns)} headings; "
-                    f"fill each column, and quote text that holds {separator!r}"
-                )
-            yield place, dict(zip(columns, cells, strict=False))
-    except csv.Error as error:
-        line = header_line - 1 + reader.line_num
+def _as_trigger_test(query: Labelled, given: object, skill: object) -> Labelled:
+    should_trigger = cells.flag(given)
+    if not isinstance(should_trigger, bool):
         raise CatalogError(
-            f"{origin}: line {line} is not valid CSV ({error}); check its quotes"
-        ) from None
+            f"{query.place}: 'should_trigger' must be true or false, not {describe(given)}"
+        )
+    if skill is None:
+        raise CatalogError(
+            f"{query.place}: 'should_trigger' does not say of which skill; keep the file in the "
+            "skill's folder, give it a 'skill', or add --skill SLUG"
+        )
+    slug = values.label(skill)
+    return query._replace(relevant=(slug,)) if should_trigger else query._replace(unwanted=slug)
 
 
-def _find_header(text: str, origin: str) -> tuple[int, str]:
-    for number, line in enumerate(islice(io.StringIO(text), _LINES_SEARCHED), 1):
-        for separator in _SEPARATORS:
-            cells = {cell.strip().strip('"').strip().casefold() for cell in line.split(separator)}
-            if cells.intersection(_PROBLEM_KEYS) and cells.intersection(_RELEVANT_KEYS):
-                return number, separator
-    raise CatalogError(
-        f"{origin} is not JSON Lines, and has no header of 'problem' and 'relevant'; add one"
-    )
+def _near_misses(records: list[Record]) -> Iterator[str]:
+    """Other keys are the author's own remarks, but one that looks like an option gets a word."""
+    options = {k: v for k, v in _NAMES.items() if v.partition(".")[0] in OPTION_NAMES} | _FLAG_NAMES
+    for key in dict.fromkeys(key for record in records for key, _ in _pairs(record)):
+        near = [] if _name_of(key) else get_close_matches(fold(key[:60]), options, 1, cutoff=0.8)
+        if near:
+            meant = options[near[0]].rpartition(".")[2]
+            yield f"{describe(key)} is not read. If it is the route option, call it {meant!r}."

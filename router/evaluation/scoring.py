@@ -1,24 +1,30 @@
 """A router's answers to labelled problems, and what they add up to."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from router.errors import RouteError, did_you_mean
 from router.evaluation import metrics
 from router.evaluation.queries import Labelled
-from router.router import Router
+from router.result import Result
+
+if TYPE_CHECKING:
+    from router.router import Router
 
 DEPTH = 10
 _SLUGS_SUGGESTED_FOR = 20
 
 
 class Answer(NamedTuple):
-    """What came back for one problem. `stage` is where its first relevant entry fell, on a miss."""
+    """What came back for one problem. `stage` is where its first relevant entry fell, on a miss.
+
+    `ranked` is `rows`, after any entry that the labels speak of and that is always included.
+    """
 
     query: Labelled
+    rows: list[str]
     ranked: list[str]
-    confidence: float | None
+    confidences: list[float]
     is_right: bool
     stage: str | None
 
@@ -29,6 +35,7 @@ class Answer(NamedTuple):
             "id": query.id,
             "problem": query.problem,
             "relevant": list(query.relevant),
+            **({"unwanted": query.unwanted} if query.unwanted else {}),
             "right": self.is_right,
             "rank": rank,
             "taken_by": self.ranked[0] if self.ranked and not self.is_right else None,
@@ -37,27 +44,34 @@ class Answer(NamedTuple):
 
 
 def answer_all(
-    router: Router, queries: Sequence[Labelled], options: Mapping[str, Any], k: int
+    router: "Router", queries: Sequence[Labelled], options: Mapping[str, Any], k: int
 ) -> list[Answer]:
-    """Route each problem. A relevant entry that is always included counts as ranked first."""
+    """Route each problem, deep enough to measure."""
+    shared = {**options, "limit": max(k, DEPTH)} if options.get("limit") is None else options
     answers = []
-    limit = max(k, DEPTH) if options.get("limit") is None else options["limit"]
     for query in queries:
         try:
-            result = router.route(query.problem, **{**options, "limit": limit, **query.options})
+            result = router.route(query.problem, **query.options_over(shared))
         except RouteError as error:
             raise RouteError(f"{query.place}: {error}") from None
-        included = [item.slug for item in result.always if item.slug in query.relevant]
-        ranked = included + [row.slug for row in result.rows]
-        is_right = ranked[0] in query.relevant if ranked else not query.relevant
-        known = [slug for slug in query.relevant if slug in router.catalog]
-        stage = result.fate_of(known[0]).stage if known and not is_right else None
-        confidence = 1.0 if included else result.rows[0].confidence if result.rows else 0.0
-        answers.append(Answer(query, ranked, confidence, is_right, stage))
+        answers.append(_judged(query, result, [s for s in query.relevant if s in router.catalog]))
     return answers
 
 
-def report(router: Router, answers: Sequence[Answer], k: int) -> dict[str, Any]:
+def _judged(query: Labelled, result: Result, known: Sequence[str]) -> Answer:
+    included = [i.slug for i in result.always if i.slug in (*query.relevant, query.unwanted)]
+    rows = [row.slug for row in result.rows]
+    ranked = included + rows
+    if query.relevant:
+        is_right = bool(ranked) and ranked[0] in query.relevant
+    else:
+        is_right = not ranked or query.unwanted not in (None, ranked[0])
+    stage = result.fate_of(known[0]).stage if known and not is_right else None
+    confidences = [1.0] * len(included) + [row.confidence or 0 for row in result.rows]
+    return Answer(query, rows, ranked, confidences, is_right, stage)
+
+
+def report(router: "Router", answers: Sequence[Answer], k: int) -> dict[str, Any]:
     """The measures, and every miss with the entry that took it."""
     runs = [(answer.ranked, answer.query.relevant) for answer in answers if answer.query.relevant]
     refusable = [answer for answer in answers if not answer.query.relevant]
@@ -80,8 +94,9 @@ def report(router: Router, answers: Sequence[Answer], k: int) -> dict[str, Any]:
     }
 
 
-def _unknown_slugs(router: Router, answers: Sequence[Answer]) -> Iterator[str]:
-    labelled = {slug: answer.query.place for answer in answers for slug in answer.query.relevant}
+def _unknown_slugs(router: "Router", answers: Sequence[Answer]) -> Iterator[str]:
+    queries = (answer.query for answer in answers)
+    labelled = {slug: q.place for q in queries for slug in (*q.relevant, q.unwanted) if slug}
     known = [entry.slug for entry in router.catalog]
     for number, slug in enumerate(slug for slug in labelled if slug not in router.catalog):
         hint = did_you_mean(slug, known) if number < _SLUGS_SUGGESTED_FOR else ""
@@ -94,7 +109,7 @@ def compare(
     """The cases that an edit fixed and broke. Cases pair up by their problem and labels."""
 
     def key(case: Mapping[str, Any]) -> tuple[str, ...]:
-        return case["problem"], *case["relevant"]
+        return case["problem"], case.get("unwanted", ""), *case["relevant"]
 
     by_id = {(case["id"], key(case)): case["right"] for case in before}
     by_text = {key(case): case["right"] for case in before}
@@ -107,41 +122,14 @@ def compare(
     }
 
 
-def calibrate(answers: Sequence[Answer]) -> dict[str, Any]:
-    """The `min_confidence` that best keeps right answers and refuses what should not match.
-
-    It maximises the sum of the two shares (Youden's J), and lies midway between two confidences.
-    """
-    right = [a.confidence or 0 for a in answers if a.query.relevant and a.is_right]
-    refusable = [a.confidence or 0 for a in answers if not a.query.relevant]
-    if not right or not refusable:
-        raise RouteError(
-            "--calibrate needs problems that route rightly and problems that should not match; "
-            'add some with "relevant": []'
-        )
-    levels = sorted({0.0, *right, *refusable, 1.0})
-
-    def at(threshold: float) -> dict[str, Any]:
-        return {
-            "min_confidence": threshold,
-            "right_answers_kept": metrics.mean(value >= threshold for value in right),
-            "false_routes_refused": metrics.mean(value < threshold for value in refusable),
-        }
-
-    choices = [at(round((low + high) / 2, 4)) for low, high in pairwise(levels)]
-    return max(
-        choices, key=lambda choice: choice["right_answers_kept"] + choice["false_routes_refused"]
-    )
-
-
 def trec_run(answers: Sequence[Answer], tag: str) -> str:
-    """A TREC run file. Scores fall with rank, since trec_eval would reorder ties its own way."""
+    """The rows as a TREC run. Scores fall with rank, or trec_eval would reorder ties."""
 
     def token(name: str) -> str:
-        return "".join(f"%{ord(c):02X}" if c.isspace() else c for c in name)
+        return "".join(c if c.isprintable() and c != " " else f"%{ord(c):02X}" for c in name)
 
     return "".join(
-        f"{token(answer.query.id)} Q0 {token(slug)} {rank} {len(answer.ranked) + 1 - rank} {tag}\n"
+        f"{token(answer.query.id)} Q0 {token(slug)} {rank} {len(answer.rows) + 1 - rank} {tag}\n"
         for answer in answers
-        for rank, slug in enumerate(answer.ranked, 1)
+        for rank, slug in enumerate(answer.rows, 1)
     )

@@ -37,12 +37,32 @@ def _extras(report: Report, label: str) -> Iterator[str]:
         yield from _cases(f"Broken since the baseline{label}", report["baseline"]["broken"])
         if unpaired := report["baseline"]["not_in_baseline"]:
             yield f"\nNot in the baseline: {counted(unpaired, 'problem')}."
-    if advice := report.get("calibration"):
+    if "calibration" in report:
+        yield from _trade(report, label)
+
+
+def _trade(report: Report, label: str) -> Iterator[str]:
+    advice = report["calibration"]
+
+    def line(name: str, measures: Report, remark: str = "") -> str:
+        false = f"{measures['false_routes']} of {report['should_not_match_count']}"
+        cells = f"{measures['top_1']:>8.3f}{measures['recall_at_k']:>12.3f}{false:>16}"
+        return f"{name:<16}{cells}  {remark}".rstrip()
+
+    recall = f"recall@{report['k']}"
+    yield f"\n{'min_confidence':<16}{'top-1':>8}{recall:>12}{'false routes':>16}{label}"
+    for row in advice["thresholds"]:
+        is_suggested = row["min_confidence"] == advice["min_confidence"]
+        yield line(f"{row['min_confidence']:g}", row, "suggested" * is_suggested)
+    yield f"\nSuggested: --min-confidence {advice['min_confidence']}{label}."
+    if unseen := advice["cross_validated"]:
         yield (
-            f"\nSuggested: --min-confidence {advice['min_confidence']}{label}. Here it "
-            f"keeps {advice['right_answers_kept']:.0%} of the right answers and refuses "
-            f"{advice['false_routes_refused']:.0%} of those that should not match."
+            f"Cross-validated in {unseen['folds']} folds, expect top-1 {unseen['top_1']:.3f}, "
+            f"{recall} {unseen['recall_at_k']:.3f} and {unseen['false_routes']} of "
+            f"{report['should_not_match_count']} false routes."
         )
+    else:
+        yield "There are too few problems to cross-validate it, so expect less on others."
 
 
 def _cases(heading: str, cases: Sequence[Report]) -> Iterator[str]:
@@ -53,7 +73,8 @@ def _cases(heading: str, cases: Sequence[Report]) -> Iterator[str]:
             place = (
                 f"rank {case['rank']}" if case["rank"] else (case["stage"] or "").replace("_", " ")
             )
-            wanted = (", ".join(case["relevant"][:3]) or "no match") + f" ({place})" * bool(place)
+            refusal = f"anything but {case['unwanted']}" if "unwanted" in case else "no match"
+            wanted = (", ".join(case["relevant"][:3]) or refusal) + f" ({place})" * bool(place)
             yield "    " + one_line(f"wanted {wanted}, got {case['taken_by'] or 'no match'}")
     if len(cases) > _CASES_SHOWN:
         yield f"  and {len(cases) - _CASES_SHOWN:,} more; --json lists all"

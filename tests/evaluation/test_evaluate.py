@@ -3,9 +3,7 @@ import math
 
 import pytest
 
-from router import CatalogError
 from router.evaluation import metrics
-from router.evaluation.queries import read_queries
 from tests.cli.running import run
 from tests.support import catalog_of
 
@@ -96,30 +94,32 @@ def test_a_mistyped_label_is_warned_of(evaluate, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "text",
-    [
-        'problem,relevant\n"grow, now",a;b\nhello,\n',
-        'My tests\n\nProblem ; Relevant\ngrow, now;"a, b"\n;\nhello;\n',
-        'query\texpected\ngrow, now\t["a", "b"]\nhello\t\n',
-        '[{"problem": "grow, now", "relevant": ["a", "b"]},'
-        ' {"problem": "hello", "relevant": null}]',
-    ],
+    ("most", "code"),
+    [(0, 1), (1, 0), ("0.49", 1), ("0.5", 0), ("49%", 1), ("50%", 0), ("1.5", 2), ("-1", 2)],
 )
-def test_every_spelling_of_a_query_file_reads_alike(text):
-    read = [(query.problem, query.relevant) for query in read_queries(text, "q")]
-    assert read == [("grow, now", ("a", "b")), ("hello", ())]
+def test_max_false_routes(evaluate, most, code):
+    ran = evaluate("--max-false-routes", most)
+    assert (ran.code, "FAIL: false routes are over 0" in ran.out) == (code, code == 1)
 
 
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ('{"problem": "a", "relevant": []}\n{"problem": "b"}', "line 2 has no 'relevant'"),
-        ('{"problem": "a", "relevant": []}\n{oops', "line 2"),
-        ("problem,relevant\ngrow, now,a", "line 2 has 3 cells under 2 headings"),
-        ("a,b\n1,2", "no header"),
-        ("problem,relevant\n", "no problems"),
-    ],
-)
-def test_a_bad_query_file_names_the_line(text, message):
-    with pytest.raises(CatalogError, match=message):
-        read_queries(text, "q")
+def test_a_limit_on_false_routes_that_could_not_fail_is_refused(evaluate, tmp_path):
+    (tmp_path / "queries.jsonl").write_text(json.dumps(QUERIES[0]))
+    assert "needs problems that should not match" in evaluate("--max-false-routes", 0).err
+
+
+def test_a_trec_run_does_not_depend_on_the_labels(evaluate, tmp_path):
+    catalog = catalog_of(pin={"pinned": True}, **{"di\x1bsk\u202e a": "Grow a volume."})
+    (tmp_path / "catalog.json").write_text(json.dumps(catalog))
+    for relevant in (["pin"], []):
+        query = {"id": "q\x00", "problem": "volume", "relevant": relevant}
+        (tmp_path / "queries.jsonl").write_text(json.dumps(query))
+        evaluate("--trec-run", "run.txt")
+        assert (tmp_path / "run.txt").read_text() == "q%00 Q0 di%1Bsk%202E%20a 1 1 tiered\n"
+
+
+def test_a_report_of_the_first_release_is_still_a_baseline(evaluate, tmp_path):
+    case = {"id": "1", **QUERIES[0], "right": False, "rank": 2, "taken_by": "quota", "stage": None}
+    saved = {"status": "pass", "format_version": 1, "strategy": "tiered", "cases": [case]}
+    (tmp_path / "old.json").write_text(json.dumps(saved))
+    changes = evaluate("--baseline", "old.json", "--json").json["baseline"]
+    assert ([case["id"] for case in changes["fixed"]], changes["not_in_baseline"]) == (["1"], 4)

@@ -1,0 +1,93 @@
+"""The records of a queries file: JSON Lines, a JSON list or an object around one, CSV or TSV."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any, NamedTuple
+
+from router.catalog.files import parse_json
+from router.catalog.readers.spelling import fold
+from router.errors import CatalogError
+
+# Folded, and the usual name first.
+PROBLEM_KEYS = ("problem", "query", "question", "prompt")
+LABEL_KEYS = ("relevant", "expected", "shouldtrigger")
+SKILL_KEYS = ("skill", "skillname")
+
+_SEPARATORS = ",;\t|"
+_LINES_SEARCHED = 30
+_TOTAL = re.compile(r"(grand |sub)?totals?:?[\d\W]*", re.IGNORECASE)
+
+
+class Record(NamedTuple):
+    """`value` is an object's data, or a table row as pairs of heading and cell."""
+
+    place: str
+    value: Any
+    is_row: bool = False
+
+
+def read_records(text: str, origin: str) -> Iterator[Record]:
+    start = text.lstrip()[:1]
+    if start == "[":
+        return _items(parse_json(text, origin), origin, {})
+    return _objects(text, origin) if start == "{" else _rows(text, origin)
+
+
+def _items(listed: list[Any], origin: str, shared: dict[str, Any]) -> Iterator[Record]:
+    for number, item in enumerate(listed, 1):
+        yield Record(f"{origin}: item {number}", shared | item if isinstance(item, dict) else item)
+
+
+def _objects(text: str, origin: str) -> Iterator[Record]:
+    lines = [(n, line) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
+    if len(lines) > 1 and lines[0][1].rstrip(", \t").endswith("}"):
+        for number, line in lines:
+            yield Record(f"{origin}: line {number}", parse_json(line, origin, number))
+        return
+    whole = parse_json(text, origin)
+    lists = [v for v in whole.values() if isinstance(v, list) and v and isinstance(v[0], dict)]
+    if lists and not any(fold(key) in PROBLEM_KEYS for key in whole):
+        skill = {key: value for key, value in whole.items() if fold(key) in SKILL_KEYS}
+        yield from _items([item for listed in lists for item in listed], origin, skill)
+    else:
+        yield Record(f"{origin}: line {lines[0][0]}", whole)
+
+
+def _rows(text: str, origin: str) -> Iterator[Record]:
+    header_line, separator = _find_header(text, origin)
+    lines = islice(io.StringIO(text), header_line - 1, None)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    try:
+        columns = [cell.strip() for cell in next(reader)]
+        for row in reader:
+            cells = [cell.strip() for cell in row]
+            place = f"{origin}: line {header_line - 1 + reader.line_num}"
+            if not any(cells) or cells == columns:
+                continue
+            if any(cells[len(columns) :]) or any(columns[len(cells) :]):
+                raise CatalogError(
+                    f"{place} has {len(cells)} cells under {len(columns)} headings; "
+                    f"fill each column, and quote text that holds {separator!r}"
+                )
+            if _TOTAL.fullmatch(" ".join(cells).strip()):
+                raise CatalogError(f"{place} looks like a total and not a problem; remove it")
+            yield Record(place, list(zip(columns, cells, strict=False)), is_row=True)
+    except csv.Error as error:
+        line = header_line - 1 + reader.line_num
+        raise CatalogError(
+            f"{origin}: line {line} is not valid CSV ({error}); check its quotes"
+        ) from None
+
+
+def _find_header(text: str, origin: str) -> tuple[int, str]:
+    for number, line in enumerate(islice(io.StringIO(text), _LINES_SEARCHED), 1):
+        for separator in _SEPARATORS:
+            cells = set(map(fold, line.split(separator)))
+            if cells.intersection(PROBLEM_KEYS) and cells.intersection(LABEL_KEYS):
+                return number, separator
+    raise CatalogError(
+        f"{origin} is not JSON Lines, and has no header of 'problem' and 'relevant'; add one"
+    )
