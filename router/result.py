@@ -1,13 +1,11 @@
 """The answer to one query."""
 
 from functools import cached_property
-from itertools import islice
 from typing import Any
 
 from router.fate import Fate
 from router.flow import Step
 from router.row import Row
-from router.stages.budget import SUMMARY_LINES, summarise
 from router.stages.run import Included, Run
 from router.strategies.base import Strategy
 
@@ -63,22 +61,16 @@ class Result:
         unfitted = (p for p, (fate, door) in run.settled.items() if _is_unfitted(fate, door))
         matches = (row.position for row in run.ranking.rows()) if run.ranking else ()
         cut = (p for part in (unfitted, matches) for p in part if p not in delivered)
-        room = None if run.query.budget is None else run.query.budget - run.spent
-        entries = [run.corpus.entries[position] for position in islice(cut, SUMMARY_LINES)]
-        return summarise(entries, room, run.costs)
+        return run.budget.summary(map(run.corpus.entries.__getitem__, cut))
 
     @cached_property
     def budget(self) -> dict[str, int] | None:
         """Tokens spent on `always`, `rows` and `summary`; None when no budget was given."""
-        run = self._run
-        if run.query.budget is None:
+        if self._run.query.budget is None:
             return None
-        spent = {
-            "always": sum(run.costs.of(item.entry) for item in self.always),
-            "rows": sum(run.costs.of(row.entry) for row in self.rows),
-            "summary": run.costs.of_text(self.summary) if self.summary else 0,
-        }
-        return {"limit": run.query.budget, "used": sum(spent.values()), **spent}
+        return self._run.budget.report(
+            (item.entry for item in self.always), self.rows, self.summary
+        )
 
     def flowchart(self) -> dict[str, list[dict[str, Any]]]:
         """The strategy's nodes and edges, lit and counted by this query."""
@@ -142,6 +134,12 @@ class Result:
         from router.render.markdown import bundle
 
         return bundle(self.always, self.rows, self.summary, self.advice)
+
+    def to_cards(self) -> str:
+        """The same entries in a few lines each: name, description, path and matched words."""
+        from router.render.cards import card_text, cards
+
+        return card_text(cards(self.always, self.rows))
 
     def _repr_html_(self) -> str:
         from router.render.notebook import bars

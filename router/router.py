@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 from router.catalog import Catalog, Entry
 from router.catalog.files import PathLike
-from router.errors import ItemNotFoundError, RouteError, describe, did_you_mean
-from router.index.corpus import Corpus, Embed
+from router.errors import CatalogError, ItemNotFoundError, RouteError, describe, did_you_mean
+from router.index.corpus import Contents, Corpus, Embed
+from router.limits import MAX_ENTRIES
 from router.query import Query
 from router.result import Result
 from router.settings import Settings
@@ -82,17 +83,21 @@ class Router:
     def edited(
         self, add: Iterable[Entry | Mapping[str, Any]] = (), remove: Iterable[str] = ()
     ) -> "Router":
-        """A new router with entries added or removed. An added entry replaces its namesake."""
-        entries = {entry.slug: entry for entry in self.catalog}
+        """A new router with entries added or removed. An added entry replaces its namesake.
+
+        Only the added entries are analysed, and this router is left as it was.
+        """
+        old = self._corpus.contents
+        by_slug = dict(old.by_slug)
         for slug in [remove] if isinstance(remove, str) else remove:
-            entries.pop(self.catalog.get(slug).slug, None)
-        entries.update((entry.slug, entry) for entry in Catalog(add))
-        old = self.catalog
-        return self._over(
-            Catalog(
-                entries.values(), strategy=old.strategy, synonyms=old.synonyms, notices=old.notices
-            )
-        )
+            if not isinstance(slug, str) or slug not in old.by_slug:
+                raise self._not_found(slug, {})
+            by_slug.pop(slug, None)
+        added = Catalog([add] if isinstance(add, (Entry, Mapping)) else add)
+        by_slug.update((entry.slug, entry) for entry in added)
+        if len(by_slug) > MAX_ENTRIES:
+            raise CatalogError(f"a catalog holds at most {MAX_ENTRIES:,} entries; split it")
+        return self._over(Contents(by_slug, old.strategy, old.synonyms, old.notices))
 
     def _choose(self, name: str, settings: GivenSettings, changes: Mapping[str, Any]) -> None:
         chosen = strategy_class(name)
@@ -173,10 +178,13 @@ class Router:
         hint = hint or did_you_mean(str(slug), (entry.slug for entry in visible))
         return ItemNotFoundError(f"no entry in scope has the slug {describe(slug)}.{hint}")
 
-    def _over(self, catalog: Catalog) -> "Router":
-        """This router's strategy, settings and token counter, over another catalog."""
-        count, embed = self._costs.count, self._corpus.embed
-        return Router(catalog, self.strategy, self.settings, count_tokens=count, embed=embed)
+    def _over(self, catalog: Catalog | Contents) -> "Router":
+        """This router over another catalog. Entries that both have are not analysed again."""
+        other = copy.copy(self)
+        other._corpus = Corpus(catalog, self._corpus.embed, earlier=self._corpus)
+        other._costs = TokenCosts(self._costs.count)
+        other._choose(self.strategy, self.settings, {})
+        return other
 
 
 def route_catalog(

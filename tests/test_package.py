@@ -24,7 +24,7 @@ LAYERS = (
     "result render",
     "store",
     "router diagnosis",
-    "evaluation fixtures lint tree depth",
+    "evaluation fixtures lint suggestion tree depth",
     "__init__ agent cli __main__",
 )
 LAYER_OF = {name: number for number, names in enumerate(LAYERS) for name in names.split()}

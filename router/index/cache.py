@@ -1,38 +1,73 @@
-"""A bounded store for values that can always be worked out again."""
+"""Stores for values that can always be worked out again, within one budget of memory."""
 
+from _weakref import ref  # `weakref` is slow to load
 from collections.abc import Callable
-from typing import TypeVar
+from sys import getsizeof
+from typing import Any, TypeVar
 
 Key = TypeVar("Key")
 Value = TypeVar("Value")
 
+_BYTES_A_SLOT = 80
 
-class BoundedCache(dict[Key, Value]):
-    """`cache[key]` builds a missing value, and forgets those not read lately.
+
+class CacheBudget:
+    """The bytes that some caches may hold together, keys included.
 
     A hit is a plain dictionary read, so use is tracked by generations: at half of `capacity` all
-    values are set aside, and those not read again by the next time are dropped. Threads may race
-    to build a value, which only repeats work.
+    values are set aside, and those not read again by the next time are dropped.
+    """
+
+    def __init__(self, capacity: int) -> None:
+        self._room = self._generation = capacity // 2
+        self._caches: dict[int, ref[BoundedCache[Any, Any]]] = {}
+
+    def join(self, cache: "BoundedCache[Any, Any]") -> None:
+        caches, number = self._caches, id(cache)
+        caches[number] = ref(cache, lambda _: caches.pop(number, None))
+
+    def charge(self, size: int) -> None:
+        if self._room <= 0:
+            self._room = self._generation
+            for reference in self._caches.copy().values():
+                if (cache := reference()) is not None:
+                    cache.set_aside()
+        self._room -= size
+
+
+class BoundedCache(dict[Key, Value]):
+    """`cache[key]` builds a missing value. Threads may race to, which only repeats work.
+
+    `weigh` gives a value's bytes. With a number for a budget, it holds that many values instead.
     """
 
     def __init__(
         self,
         build: Callable[[Key], Value],
-        capacity: int,
+        budget: CacheBudget | int,
         weigh: Callable[[Value], int] = lambda _: 1,
     ) -> None:
         self._build = build
-        self._room = self._generation = capacity // 2
+        self._is_shared = isinstance(budget, CacheBudget)
+        self._budget = budget if isinstance(budget, CacheBudget) else CacheBudget(budget)
         self._weigh = weigh
         self._aside: dict[Key, Value] = {}
+        self._budget.join(self)
 
     def __missing__(self, key: Key) -> Value:
         value = self._aside.pop(key, None)
         if value is None:
             value = self._build(key)
-        if self._room <= 0:
-            self._aside, self._room = self.copy(), self._generation
-            self.clear()
-        self._room -= self._weigh(value)
+        self._budget.charge(self._weigh(value) + self._is_shared * (_BYTES_A_SLOT + _size(key)))
         self[key] = value
         return value
+
+    def set_aside(self) -> None:
+        self._aside = self.copy()
+        self.clear()
+
+
+def _size(key: object) -> int:
+    if type(key) is str:
+        return key.__sizeof__()
+    return getsizeof(key) + (sum(map(_size, key)) if isinstance(key, tuple) else 0)

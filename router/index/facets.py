@@ -1,37 +1,44 @@
 """Which entries have a given scope tag, domain, cluster or kind."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from functools import partial
 
 from router.catalog.entry import OWNER_KEYS, Entry
-from router.index.cache import BoundedCache
+from router.index.cache import BoundedCache, CacheBudget
 from router.index.mask import Mask
+from router.index.parts import Field
+from router.index.postings import Postings
 from router.text.normalise import normalise
 
 FILTER_FACETS = ("domain", "cluster", "kind")
-_CACHE_BYTES = 4_000_000
 
 
 class Facet:
-    """One property of entries: who has each value, and who has none."""
+    """One property of entries: who has each value. Its terms are the values after `prefix`."""
 
-    def __init__(self, holders: dict[str, list[int]], everything: Mask) -> None:
-        self._holders = holders
-        self._everything = everything
-        self._masks = BoundedCache(self._build, _CACHE_BYTES, lambda mask: 200 + mask.size)
+    def __init__(
+        self, postings: Postings, budget: CacheBudget, prefix: str = "", tagged: Sequence[int] = ()
+    ) -> None:
+        self._postings = postings
+        self._prefix = prefix
+        self._tagged = tagged
+        self._masks = BoundedCache(self._build, budget, Mask.byte_size)
 
     def having(self, value: str) -> Mask:
         return self._masks[value]
 
     def lacking(self) -> Mask:
+        """The entries without this scope key."""
         return self._masks[None]
 
+    def values(self) -> Iterator[str]:
+        return (term[len(self._prefix) :] for term in self._postings.starting_with(self._prefix))
+
     def _build(self, value: str | None) -> Mask:
-        size = self._everything.size
+        size = len(self._postings.lengths)
         if value is None:
-            return self._everything - Mask.of(chain.from_iterable(self._holders.values()), size)
-        return Mask.of(self._holders.get(value, ()), size)
+            return Mask.everything(size) - Mask.of(self._tagged, size)
+        return Mask.of(self._postings.positions(self._prefix + value), size)
 
 
 def scope_value(key: str, value: str) -> str:
@@ -46,24 +53,13 @@ def filter_values(entry: Entry, facet: str) -> tuple[str, ...]:
     return entry.routing.domains if facet == "domain" else entry.routing.clusters
 
 
-def scope_facets(entries: Sequence[Entry], everything: Mask) -> dict[str, Facet]:
-    """A facet for each scope key in use."""
-    holders: dict[str, dict[str, list[int]]] = defaultdict(dict)
-    for position, entry in enumerate(entries):
-        for key, value in entry.scope.items():
-            holders[key].setdefault(scope_value(key, value), []).append(position)
-    return {key: Facet(holders[key], everything) for key in sorted(holders)}
+def _scope_terms(entry: Entry) -> list[str]:
+    return [repr(key) + scope_value(key, value) for key, value in entry.scope.items()]
 
 
-def filter_facet(entries: Sequence[Entry], everything: Mask, facet: str) -> Facet:
-    """The facet for one of `FILTER_FACETS`, by normalised value."""
-    holders: dict[str, list[int]] = {}
-    for position, value in _written(entries, facet):
-        holders.setdefault(normalise(value), []).append(position)
-    return Facet(holders, everything)
-
-
-def _written(entries: Sequence[Entry], facet: str) -> Iterator[tuple[int, str]]:
-    for position, entry in enumerate(entries):
-        for value in filter_values(entry, facet):
-            yield position, value
+SCOPE_KEYS = Field("scope_keys", lambda entry: tuple(entry.scope))
+SCOPE_VALUES = Field("scope_values", _scope_terms)
+FILTERS = {
+    facet: Field(f"filter_{facet}", partial(filter_values, facet=facet), lambda v: (normalise(v),))
+    for facet in FILTER_FACETS
+}

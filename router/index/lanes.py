@@ -6,12 +6,14 @@ Adding two such integers adds every entry's points at once, in C. Rare terms sta
 import sys
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from heapq import heappop, heappush
 from itertools import chain
 from operator import add
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from router.index.mask import Mask
+from router.index.postings import Posting
 
 LANE_MAX = 0xFFFF
 # One big-integer addition costs about as much as a Python loop over this share of the entries.
@@ -19,8 +21,7 @@ _DENSE_SHARE = 48
 _DIRECT_SORT_SIZE = 48
 _HIGH_BYTE = int(sys.byteorder == "little")
 
-# Positions, and a value for each.
-Posting = tuple[Sequence[int], Sequence[int]]
+Score = TypeVar("Score", int, float)
 
 
 class Column(NamedTuple):
@@ -155,6 +156,26 @@ class Totals:
     def ranked(self, floor: int = 1) -> Iterator[int]:
         """Positions with `floor` points or more, best first, ties by position."""
         return chain.from_iterable(self._bands(floor))
+
+    def best_first(
+        self, score: Callable[[int], Score | None], scale: float = 1, floor: int = 1
+    ) -> Iterator[tuple[int, Score]]:
+        """Positions with exact scores, best first, where these totals are ceilings times `scale`.
+
+        Entries are scored by falling ceiling, and one is final once no later ceiling can beat it.
+        `score` gives None for an entry to leave out. Ties go by position.
+        """
+        points = self.points
+        waiting: list[tuple[Any, int]] = []
+        for position in self.ranked(floor):
+            ceiling = (-points[position] / scale, position)
+            while waiting and waiting[0] < ceiling:
+                negated, best = heappop(waiting)
+                yield best, -negated
+            exact = score(position)
+            if exact is not None:
+                heappush(waiting, (-exact, position))
+        yield from ((best, -negated) for negated, best in sorted(waiting))
 
     def _bands(self, floor: int) -> Iterator[list[int]]:
         """`ranked`, a few positions at a time, so that only what is read is sorted."""

@@ -19,6 +19,14 @@ class Mask:
             flags[position] = 1
         return cls(int.from_bytes(flags, "little"), size)
 
+    @classmethod
+    def everything(cls, size: int) -> "Mask":
+        return cls(int.from_bytes(b"\1" * size, "little"), size)
+
+    def byte_size(self) -> int:
+        """With its flags and lanes worked out."""
+        return 300 + 4 * self.size
+
     @cached_property
     def flags(self) -> bytes:
         """1 at each member's position, else 0: the fast way to test members in a loop."""

@@ -13,8 +13,8 @@ from router.index.mask import Mask
 from router.query import Query
 from router.row import Row
 from router.stages import filters, partition
-from router.stages.budget import TokenCosts
-from router.stages.safeguards import Globs, Pins
+from router.stages.budget import Budget, TokenCosts
+from router.stages.safeguards import Pins, elsewhere_fate, match_paths
 
 
 class Ranking(Protocol):
@@ -50,7 +50,6 @@ class Run:
     # For a strategy whose order is not by score alone: why one position is below another.
     why_below: Callable[[int, int], str] | None = None
     limit = 0
-    spent = 0
     _filtered: Mask | None = None
     _elsewhere: Mask | None = None
 
@@ -58,6 +57,7 @@ class Run:
         self.corpus = corpus
         self.costs = costs
         self.query = query
+        self.budget = Budget(query.budget, costs)
         self.visible = self.candidates = corpus.everything
         self.steps: list[tuple[str, str, LazyDetail]] = []
         self.always: list[Included] = []
@@ -110,7 +110,7 @@ class Run:
         """Move candidates to `always`, in order, each if it fits. `door` is in the exit's fates."""
         for position, reason in reasons.items():
             entry = self.corpus.entries[position]
-            refusal = self._spend(entry)
+            refusal = self.budget.spend(entry)
             if not refusal:
                 self.always.append(Included(entry.slug, reason, entry))
             self.settled[position] = refusal or _always(reason), door
@@ -141,9 +141,7 @@ class Run:
             if position in self.settled:
                 return self.settled[position]
             if self._elsewhere and position in self._elsewhere:
-                found = Fate(
-                    fate.GLOB, f"Its globs ({', '.join(entry.globs)}) match no given path."
-                )
+                found = elsewhere_fate(entry)
             elif self.ranking is None:
                 return Fate(fate.NO_EVIDENCE, self.reason or ""), "stopped"
             else:
@@ -170,7 +168,7 @@ class Run:
 
     def _partition(self) -> None:
         corpus = self.corpus
-        funnel = corpus.index(partition.funnels)[tuple(self.query.scope.items())]
+        funnel = corpus.derived(partition.funnels)[tuple(self.query.scope.items())]
         self.visible = self.candidates = visible = funnel[-1][1] if funnel else corpus.everything
 
         def detail() -> Detail:
@@ -180,46 +178,26 @@ class Run:
         self.step("partition", "applied", detail)
 
     def _pin(self, pins: Pins) -> None:
-        flags, budget = self.visible.flags, self.query.budget
+        flags = self.visible.flags
         for position, reason in pins.reasons.items():
             if flags[position]:
                 entry = self.corpus.entries[position]
                 self.always.append(Included(entry.slug, reason, entry))
                 self.settled[position] = _always(reason), "pinned"
         self.narrow("pins", pins.without[self.visible])
-        if budget is not None:
-            self.spent = sum(self.costs.of(item.entry) for item in self.always)
-            if self.spent > budget:
-                self.warnings.append(
-                    f"Pinned and high-severity entries need {self.spent} tokens, which is "
-                    f"{self.spent - budget} over the budget of {budget}. They are included anyway."
-                )
+        self.warnings += self.budget.charge_pins(item.entry for item in self.always)
 
     def _match_paths(self) -> None:
-        self._elsewhere, attached = self.corpus.index(Globs).match(self.query.paths)
+        self._elsewhere, attached = match_paths(self.corpus, self.query.paths, self.warnings)
         self.narrow("globs", self.candidates - self._elsewhere)
         flags = (self.candidates & self.filtered()).flags
-        reasons = {place: f"glob {glob}" for place, glob in attached.items() if flags[place]}
+        reasons = {place: reason for place, reason in attached.items() if flags[place]}
         self.include("path_match", reasons, "attached")
 
-    def _spend(self, entry: Entry) -> Fate | None:
-        """Take an entry's tokens from the budget, or say why they do not fit."""
-        if self.query.budget is None:
-            return None
-        tokens, room = self.costs.of(entry), max(self.query.budget - self.spent, 0)
-        if tokens > room:
-            return Fate(fate.OVER_BUDGET, f"It needs {tokens} tokens, and {room} were left.")
-        self.spent += tokens
-        return None
-
     def _pack(self) -> None:
-        best, self.rows = self.rows, []
-        for row in best:
-            refusal = self._spend(row.entry)
-            if refusal:
-                self.settled[row.position] = refusal, refusal.stage
-            else:
-                self.rows.append(row)
+        best = self.rows
+        self.rows, refused = self.budget.pack(best)
+        self.settled.update((position, (why, why.stage)) for position, why in refused.items())
         self.step("budget", "applied", counts(len(best), len(self.rows)))
         if not self.rows:
             self.reason = "Entries match, but none fits in the token budget."

@@ -12,7 +12,7 @@ from router.stages.safeguards import Pins
 
 
 class Strategy(ABC, Generic[AnySettings]):
-    """A way to rank. Making one must be cheap: get indexes from `corpus.index` on first use."""
+    """A way to rank. Making one must be cheap: ask the corpus for its index on first use."""
 
     name: ClassVar[str]
     flow: ClassVar[Flow]
@@ -27,7 +27,7 @@ class Strategy(ABC, Generic[AnySettings]):
         self.corpus = corpus
         self.costs = costs
         self.settings = settings
-        self.pins = corpus.index(Pins, self.all_as_rules)
+        self.pins = corpus.derived(Pins, self.all_as_rules)
 
     @abstractmethod
     def route(self, run: Run) -> None:

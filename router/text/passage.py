@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Collection, Iterator
+from typing import Any
 
+from router.text.display import excerpt
 from router.text.normalise import Span
 from router.text.words import chunk_words, term_of
 
@@ -32,6 +34,11 @@ class Passage:
             else:
                 spans.append((start, end))
         return spans
+
+    def marked(self, field: str, wanted: Collection[str]) -> dict[str, Any]:
+        """An explanation's evidence: an excerpt, with the words of the wanted terms marked."""
+        shown, marks = excerpt(self.text, self.spans(wanted))
+        return {"field": field, "text": shown, "marks": marks}
 
     def _occurrences(self, wanted: Collection[str]) -> list[tuple[int, int, str]]:
         return sorted([found for term in set(wanted) for found in self._found.get(term, ())])

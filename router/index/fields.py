@@ -1,0 +1,31 @@
+"""The texts of an entry that are scored. A strategy chooses among them and gives the weights."""
+
+from itertools import pairwise
+
+from router.catalog.entry import Entry
+from router.index.parts import Field
+from router.text.words import terms
+
+
+def routing_phrases(entry: Entry) -> tuple[str, ...]:
+    routing = entry.routing
+    return (*routing.problem_spaces, *routing.capabilities, *routing.domains, *routing.clusters)
+
+
+def bigrams(text: str) -> list[str]:
+    """Each two adjacent terms, joined by a space."""
+    return list(map(" ".join, pairwise(terms(text))))
+
+
+NAME = Field("name", lambda entry: (entry.name,), terms)
+ROUTING = Field("routing", routing_phrases, terms)
+TAGS = Field("tags", lambda entry: entry.tags, terms)
+DESCRIPTION = Field("description", lambda entry: (entry.description,), terms)
+OPEN_FIRST = Field("open_first", lambda entry: [first.summary for first in entry.open_first], terms)
+NOTES = Field("notes", lambda entry: [note.note for note in entry.notes], terms)
+BODY = Field("body", lambda entry: (entry.body,), terms)
+BIGRAMS = Field(
+    "bigrams",
+    lambda entry: (entry.name, *routing_phrases(entry), *entry.tags, entry.description),
+    bigrams,
+)

@@ -1,0 +1,103 @@
+"""The one index: named parts of plain data over a list of entries."""
+
+from _thread import RLock  # type: ignore[attr-defined,unused-ignore]  # `threading` is slow to load
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, Protocol, TypeVar
+
+from router.catalog.entry import Entry
+from router.index.edit import Edit
+from router.index.parts import Field, Record
+from router.index.postings import Postings
+from router.index.records import Records
+
+Part = TypeVar("Part", Postings, Records)
+Analyse = Callable[[Sequence[Entry]], Iterable[Any]]
+
+
+class Shelf(Protocol):
+    """Where parts are kept between runs."""
+
+    def read(self, name: str, may_edit: bool) -> tuple[list[bytes], Edit | None] | None:
+        """A part's sections, with the edit since they were written if there has been one."""
+
+    def write(self, name: str, sections: list[bytes]) -> None: ...
+
+
+class Index:
+    """Each part is made once, for all strategies and threads, from the cheapest source there is."""
+
+    def __init__(
+        self, entries: Sequence[Entry], earlier: "Index | None" = None, shelf: Shelf | None = None
+    ) -> None:
+        self.entries = entries
+        self._shelf = shelf
+        self._parts: dict[str, Any] = {}
+        self._lock = RLock()
+        # From before an edit: each part not yet brought up to date, with the entries it is of.
+        self._stale: dict[str, tuple[Any, Sequence[Entry]]] = {}
+        self._shelved: Index | None = None
+        self._edits: dict[int, tuple[Edit, Sequence[Entry]]] = {}
+        if earlier:
+            with earlier._lock:
+                built = {name: (part, earlier.entries) for name, part in earlier._parts.items()}
+                self._stale = earlier._stale | built
+            self._shelved = earlier if earlier._shelf else earlier._shelved
+
+    def postings(self, field: Field) -> Postings:
+        """The inverted index of a field."""
+        found: Postings | None = self._parts.get(field.name)
+        if found is None:
+            return self._part(field.name, Postings, lambda entries: map(field.terms, entries))
+        return found
+
+    def records(self, record: Record) -> Records:
+        """A record's bytes for every entry."""
+        return self._part(record.name, Records, record.make, record.saved)
+
+    def summary(self, name: str, make: Callable[[], bytes]) -> bytes:
+        """Bytes that depend on all the entries: they are saved, and any edit makes them afresh."""
+        with self._lock:
+            if name not in self._parts:
+                found = self._shelf and self._shelf.read(name, may_edit=False)
+                self._parts[name] = found[0][0] if found else make()
+                if self._shelf and not found:
+                    self._shelf.write(name, [self._parts[name]])
+        summary: bytes = self._parts[name]
+        return summary
+
+    def _part(self, name: str, kind: type[Part], analyse: Analyse, saved: bool = True) -> Part:
+        with self._lock:
+            if name not in self._parts:
+                self._parts[name] = self._make(name, kind, analyse, saved)
+        part: Part = self._parts[name]
+        return part
+
+    def _make(self, name: str, kind: type[Part], analyse: Analyse, saved: bool) -> Part:
+        shelf = self._shelf if saved else None
+        part: Part | None = None
+        edit = None
+        if name in self._stale:
+            part, entries = self._stale.pop(name)
+            edit = self._edit_since(entries)
+        elif self._shelved and saved:
+            part = self._shelved._part(name, kind, analyse)
+            edit = self._edit_since(self._shelved.entries)
+        elif shelf and (found := shelf.read(name, may_edit=True)):
+            part, edit = kind.from_sections(found[0]), found[1]
+
+        if part is None:
+            part = kind.build(analyse(self.entries))
+        elif edit:
+            fresh = [self.entries[position] for position in edit.fresh]
+            part = part.edited(edit, analyse(fresh) if fresh else ())
+        else:
+            return part
+        if shelf:
+            shelf.write(name, part.to_sections())
+        return part
+
+    def _edit_since(self, entries: Sequence[Entry]) -> Edit:
+        # Entries are frozen, so the same object has the same analysis.
+        if id(entries) not in self._edits:
+            self._edits[id(entries)] = Edit(map(id, entries), list(map(id, self.entries))), entries
+        return self._edits[id(entries)][0]
