@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from router.catalog.entry import Entry
 from router.row import Row
-from router.stages.budget import SUMMARY_HEADING
 from router.stages.run import Included
 from router.text.display import one_line
 
@@ -15,7 +14,7 @@ def bundle(
     """Each entry's name, description and body, safeguards first, then the summary of the rest."""
     sections = [_section(item.entry) for item in always] + [_section(row.entry) for row in rows]
     if summary:
-        sections.append(f"{SUMMARY_HEADING}\n{summary}")
+        sections.append(f"## Also relevant\n{summary}")
     if advice:
         sections.append(advice)
     return "\n\n".join(sections) + "\n" if sections else ""

@@ -8,24 +8,23 @@ from router.catalog.entry import Entry
 from router.errors import RouteError, describe
 from router.fate import Fate
 from router.row import Row
-from router.text.display import one_line
+from router.stages import bundle
 from router.text.tokens import estimate_tokens
 
 TokenCounter = Callable[[str], int]
 
 SUMMARY_LINES = 20
-SUMMARY_HEADING = "## Also relevant"
-_SUMMARY_WIDTH = 100
 
 
 class TokenCosts:
-    """What entries cost to load: their name, description and body. Each is counted once."""
+    """How many tokens entries have. Each is counted once."""
 
     def __init__(self, count_tokens: TokenCounter | None = None) -> None:
         if count_tokens is not None and not callable(count_tokens):
             raise RouteError(f"count_tokens must be a function, not {describe(count_tokens)}")
         self.count = count_tokens or estimate_tokens
         self._known: dict[str, int] = {}
+        self._charged: dict[str, int] = {}
 
     def of_text(self, text: str) -> int:
         tokens = self.count(text)
@@ -34,75 +33,163 @@ class TokenCosts:
         return tokens
 
     def of(self, entry: Entry) -> int:
+        """The length of an entry's name, description and body."""
         if entry.slug not in self._known:
             parts = (entry.name, entry.description, entry.body)
             self._known[entry.slug] = self.of_text("\n".join(filter(None, parts)))
         return self._known[entry.slug]
 
+    def in_bundle(self, entry: Entry) -> int:
+        """What a budget is charged for an entry: its whole section, marks included."""
+        if entry.slug not in self._charged:
+            self._charged[entry.slug] = self.of_text(bundle.section(entry) + "\n\n")
+        return self._charged[entry.slug]
+
 
 class Budget:
-    """One query's tokens, spent in the order of its stages. A `limit` of None refuses nothing."""
+    """One query's bundle, filled in the order of its stages. A `limit` of None refuses nothing."""
 
     def __init__(self, limit: int | None, costs: TokenCosts) -> None:
         self.limit = limit
+        self.warnings: list[str] = []
         self._costs = costs
         self._spent = 0
+        self._taken: list[Entry] = []
+        self._last: set[str] = set()
+        self._too_large: Entry | None = None
+        self._card = ""
 
     def charge_pins(self, pinned: Iterable[Entry]) -> list[str]:
         """Safeguards are included whatever they cost. The warnings say if that is too much."""
         if self.limit is None:
             return []
-        self._spent += sum(map(self._costs.of, pinned))
-        if self._spent <= self.limit:
+        self._taken += pinned
+        self._spent = sum(map(self._costs.in_bundle, self._taken))
+        needed = self._spent if self._spent <= self.limit else self._tokens(self._sections())
+        if needed <= self.limit:
             return []
         return [
-            f"Pinned and high-severity entries need {self._spent} tokens, which is "
-            f"{self._spent - self.limit} over the budget of {self.limit}. They are included anyway."
+            f"Pinned and high-severity entries need {needed} tokens, which is "
+            f"{needed - self.limit} over the budget of {self.limit}. They are included anyway."
         ]
 
     def spend(self, entry: Entry) -> Fate | None:
         """Take an entry's tokens, or say why they do not fit."""
         if self.limit is None:
             return None
-        tokens, room = self._costs.of(entry), max(self.limit - self._spent, 0)
-        if tokens > room:
+        tokens, room = self._costs.in_bundle(entry), max(self.limit - self._spent, 0)
+        if not self._take(tokens, lambda: bundle.section(entry)):
             return Fate(fate.OVER_BUDGET, f"It needs {tokens} tokens, and {room} were left.")
-        self._spent += tokens
+        self._taken.append(entry)
         return None
+
+    def spend_last(self, entry: Entry) -> Fate | None:
+        """The same for an entry that yields to the rows, and follows them in the bundle."""
+        self._last.add(entry.slug)
+        return self._yield_to_best() or self.spend(entry)
 
     def pack(self, rows: Sequence[Row]) -> tuple[list[Row], dict[int, Fate]]:
         """The rows that fit, and by position why each of the others does not."""
-        refused = {row.position: why for row in rows if (why := self.spend(row.entry))}
+        refused = {}
+        for row in rows:
+            if why := self._yield_to_best() or self.spend(row.entry):
+                refused[row.position] = why
+                if row is rows[0]:
+                    self._add_card(row.entry, why)
         return [row for row in rows if row.position not in refused], refused
 
     def summary(self, cut: Iterable[Entry]) -> str:
         """A line for each of the first entries that were cut, in the tokens that are left."""
-        room = None if self.limit is None else self.limit - self._spent
-        return summarise(islice(cut, SUMMARY_LINES), room, self._costs)
+        if self._yield_to_best():
+            return ""
+        lines: list[str] = []
+        for entry in islice(cut, SUMMARY_LINES):
+            line = bundle.summary_line(entry)
+            longer = bundle.summary_section("\n".join([*lines, line]))
+            if entry is not self._too_large and self._has_room(longer):
+                lines.append(line)
+        if self._too_large:
+            lines.insert(0, bundle.summary_line(self._too_large))
+        return "\n".join(lines)
+
+    def markdown(
+        self, always: Iterable[Entry], rows: Iterable[Row], summary: str, advice: str | None
+    ) -> str:
+        """Safeguards, the matches, what yields to them, the summary, and the advice if it fits."""
+        return bundle.joined(text for _, text in self._parts(always, rows, summary, advice))
 
     def report(
-        self, always: Iterable[Entry], rows: Iterable[Row], summary: str
+        self, always: Iterable[Entry], rows: Iterable[Row], summary: str, advice: str | None = None
     ) -> dict[str, int] | None:
-        """The record's `budget`."""
+        """The record's `budget`. `used` is the count of the bundle, and the sum of its shares."""
         if self.limit is None:
             return None
-        spent = {
-            "always": sum(map(self._costs.of, always)),
-            "rows": sum(self._costs.of(row.entry) for row in rows),
-            "summary": self._costs.of_text(summary) if summary else 0,
-        }
-        return {"limit": self.limit, "used": sum(spent.values()), **spent}
+        parts = self._parts(always, rows, summary, advice)
+        first = self._tokens(text for share, text in parts if share == "always")
+        entries = self._tokens(text for share, text in parts if share != "summary")
+        used = self._tokens(text for _, text in parts)
+        shares = {"always": first, "rows": entries - first, "summary": used - entries}
+        return {"limit": self.limit, "used": used, **shares}
 
+    def _parts(
+        self, always: Iterable[Entry], rows: Iterable[Row], summary: str, advice: str | None
+    ) -> list[tuple[str, str]]:
+        """The bundle's texts in order, each with the share of the record that it counts in."""
+        included = [(entry.slug in self._last, bundle.section(entry)) for entry in always]
+        # The card stands for the summary's first line.
+        lines = summary.partition("\n")[2] if self._card else summary
+        parts = [
+            *(("always", text) for is_last, text in included if not is_last),
+            ("summary", self._card),
+            *(("rows", bundle.section(row.entry)) for row in rows),
+            *(("always", text) for is_last, text in included if is_last),
+            ("summary", bundle.summary_section(lines)),
+        ]
+        if advice:
+            advised = [*parts, ("summary", advice)]
+            if self.limit is None or self._tokens(text for _, text in advised) <= self.limit:
+                return advised
+        return parts
 
-def summarise(entries: Iterable[Entry], room: int | None, costs: TokenCosts) -> str:
-    """A line for each entry, skipping any that would take text and heading past `room` tokens."""
-    text = ""
-    for entry in entries:
-        about = entry.description or entry.display_name
-        line = f"- {one_line(entry.slug)}" + (
-            f": {one_line(about, _SUMMARY_WIDTH)}" if about else ""
-        )
-        longer = f"{text}\n{line}" if text else line
-        if room is None or costs.of_text(f"{SUMMARY_HEADING}\n{longer}") <= room:
-            text = longer
-    return text
+    def _add_card(self, best: Entry, why: Fate) -> None:
+        self._too_large = best
+        for card in bundle.cards(best):
+            if self._take(self._costs.of_text(card + "\n\n"), card.__str__):
+                self._card = card
+                break
+        shown = "The bundle has its card." if self._card else "Not even its card fits."
+        name = describe(best.slug)
+        self.warnings.append(f"The best match, {name}, is over the budget. {why.reason} {shown}")
+
+    def _yield_to_best(self) -> Fate | None:
+        """A bundle that cannot even name the best match must not offer a worse one."""
+        if self._too_large and not self._card:
+            return Fate(fate.OVER_BUDGET, "No room was left even to name the best match.")
+        return None
+
+    def _take(self, tokens: int, text: Callable[[], str]) -> bool:
+        assert self.limit is not None
+        fits = self._spent + tokens <= self.limit and self._fits_when_joined(tokens, text)
+        self._spent += tokens * fits
+        return fits
+
+    def _has_room(self, text: str) -> bool:
+        if self.limit is None:
+            return True
+        tokens = self._costs.of_text(text + "\n")
+        return self._spent + tokens <= self.limit and self._fits_when_joined(tokens, text.__str__)
+
+    def _fits_when_joined(self, tokens: int, text: Callable[[], str]) -> bool:
+        """A caller's counter may find a token more at each seam, so near the limit it sees all."""
+        assert self.limit is not None
+        is_near = self._spent + tokens + len(self._taken) + 2 > self.limit
+        if self._costs.count is estimate_tokens or not is_near:
+            return True
+        return self._tokens([*self._sections(), self._card, text()]) <= self.limit
+
+    def _sections(self) -> list[str]:
+        return list(map(bundle.section, self._taken))
+
+    def _tokens(self, texts: Iterable[str]) -> int:
+        text = bundle.joined(texts)
+        return self._costs.of_text(text) if text else 0

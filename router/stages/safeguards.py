@@ -1,16 +1,20 @@
 """Pins and globs: what is included whatever the problem says."""
 
+import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from router import fate
-from router.catalog.entry import Entry
+from router.catalog.entry import HIGH_SEVERITIES, Entry
 from router.fate import Fate
 from router.index.cache import BoundedCache
 from router.index.corpus import Corpus
 from router.index.mask import Mask
 from router.stages.partition import SCOPES_REMEMBERED
 from router.text.globs import best_match, is_catch_all, path_segments
+
+# Their globs say where they may be chosen, and never choose them.
+_ONLY_RESTRICTED = ("skill", "agent", "command")
 
 
 class Pins:
@@ -23,9 +27,8 @@ class Pins:
     def __init__(self, corpus: Corpus, all_as_rules: bool) -> None:
         found = sorted(
             (not entry.pinned, entry.priority, position)
-            for position, entry in enumerate(corpus.entries)
-            if entry.pinned
-            or (entry.severity == "high" and (all_as_rules or entry.kind in ("", "rule")))
+            for position, entry in corpus.where("pins", _may_be_safeguard)
+            if entry.pinned or all_as_rules or entry.is_rule
         )
         self.reasons = {
             position: "high severity" if is_severe else "pinned" for is_severe, _, position in found
@@ -34,45 +37,78 @@ class Pins:
         self.without = BoundedCache[Mask, Mask](lambda visible: visible - pinned, SCOPES_REMEMBERED)
 
 
+def _may_be_safeguard(entry: Entry) -> bool:
+    return entry.pinned or entry.severity.casefold() in HIGH_SEVERITIES
+
+
 class PathMatches(NamedTuple):
-    """Entries whose globs are for other files, and those that a specific glob attaches."""
+    """Entries for other files, and those that a glob attaches, by priority, with the reason.
+
+    `last` are a host's rules for every file. They are ranked, and attached only after the rows.
+    """
 
     elsewhere: Mask
     attached: dict[int, str]
+    last: dict[int, str]
 
 
 class Globs:
-    """Entries grouped by their globs, so that each distinct list is matched once."""
+    """Entries grouped by their globs and root, so that each distinct list is matched once."""
 
     def __init__(self, corpus: Corpus) -> None:
-        self._corpus = corpus
-        self.holders: dict[tuple[str, ...], list[int]] = {}
-        for position, entry in enumerate(corpus.entries):
-            if entry.globs:
-                self.holders.setdefault(entry.globs, []).append(position)
+        self._size = corpus.size
+        self._holders: dict[tuple[tuple[str, ...], str], list[tuple[int, Entry]]] = {}
+        for position, entry in corpus.where("globs", lambda entry: entry.globs):
+            self._holders.setdefault((entry.globs, _root(entry)), []).append((position, entry))
 
-    def match(self, paths: Sequence[str]) -> PathMatches:
-        """Sort the entries that have globs; attached ones come by priority, then slug."""
-        split = [path_segments(path) for path in paths]
-        entries = self._corpus.entries
+    def match(self, paths: Sequence[str], warnings: list[str]) -> PathMatches:
+        from router.catalog.hosts import RULE_FORMATS
+        from router.stages.placing import place
+
+        from_root, outside = place(paths, {root for _, root in self._holders})
+        if outside and self._holders:
+            warnings.append(
+                f"The path {outside[0]!r} lies outside the project, so rules for its folder "
+                "may be missing. Give it relative to the project's root."
+            )
+        # Any ending of such a path may be the part that a glob means.
+        endings = [names[-n:] for names in map(path_segments, outside) for n in range(1, 33)]
+        of_hosts = {rules.source_kind for rules in RULE_FORMATS}
         elsewhere: list[int] = []
         attached: list[tuple[int, int, str]] = []
-        for globs, positions in self.holders.items():
-            glob = best_match(globs, split)
+        last: list[tuple[int, int, str]] = []
+        for (globs, root), holders in self._holders.items():
+            glob = best_match(globs, from_root[root])
             if glob is None:
-                elsewhere += positions
-            elif not is_catch_all(glob):
-                attached += [(entries[position].priority, position, glob) for position in positions]
-        return PathMatches(
-            Mask.of(elsewhere, self._corpus.size),
-            {position: glob for _, position, glob in sorted(attached)},
-        )
+                if not best_match(globs, dict.fromkeys(endings)):
+                    elsewhere += [position for position, _ in holders]
+                continue
+            is_specific = not is_catch_all(glob)
+            (attached if is_specific else last).extend(
+                (entry.priority, position, f"glob {glob}")
+                for position, entry in holders
+                if entry.kind.casefold() not in _ONLY_RESTRICTED
+                and (is_specific or entry.source_kind in of_hosts)
+            )
+        reasons = ({position: why for _, position, why in sorted(one)} for one in (attached, last))
+        return PathMatches(Mask.of(elsewhere, self._size), *reasons)
 
 
-def match_paths(corpus: Corpus, paths: Sequence[str], warnings: list[str]) -> PathMatches:
-    """The entries for other files, and the attached ones in order, each with its reason."""
-    elsewhere, attached = corpus.index(Globs).match(paths)
-    return PathMatches(elsewhere, {place: f"glob {glob}" for place, glob in attached.items()})
+def _root(entry: Entry) -> str:
+    if not entry.glob_root:
+        return ""
+    return os.path.normpath(os.path.join(os.path.dirname(entry.path), entry.glob_root))
+
+
+def path_matches(corpus: Corpus, paths: Sequence[str], warnings: list[str]) -> PathMatches:
+    """Sort the entries that have globs by what the paths make of them."""
+    return corpus.derived(Globs).match(paths, warnings)
+
+
+def match_paths(
+    corpus: Corpus, paths: Sequence[str], warnings: list[str]
+) -> tuple[Mask, dict[int, str]]:
+    return path_matches(corpus, paths, warnings)[:2]
 
 
 def elsewhere_fate(entry: Entry) -> Fate:
