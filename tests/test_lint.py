@@ -5,6 +5,7 @@ from router.catalog import Catalog
 from router.catalog.loading import load_catalog
 from router.lint import lint
 from tests.catalog.readers.loaded import codes, load
+from tests.cli.running import run
 from tests.support import ROOT
 
 
@@ -89,3 +90,89 @@ def test_ranking_only_some_descriptions_is_said():
     *sampled, said = lint(router, most_ranked=2)
     assert [finding.path for finding in sampled] == ["at", "of"]
     assert said.message.startswith("only 2 of 4")
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        {"description": "More information in blog"},
+        {"description": "TODO: description goes here"},
+        {"description": "See https://example.org/renew-a-certificate for details."},
+        {"description": "A useful skill that helps with various things."},
+        {"description": "PDF forms", "display_name": "pdf-forms", "kind": "skill"},
+    ],
+)
+def test_a_description_that_says_nothing(entry):
+    assert codes(findings(entry, {})) == ["vague-description"]
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        {"description": "Clock skew detected."},
+        {"description": "Read a wiki page.", "display_name": "Wiki reader"},
+        {"description": "续签证书"},
+    ],
+)
+def test_a_short_description_may_say_enough(entry):
+    assert findings(entry, {}) == []
+
+
+TEMPLATE = "Review a pull request for bugs, missing tests, naming and {} problems."
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "found"),
+    [
+        ("style", "big style", ["similar-description"]),
+        ("small", "big", ["similar-description"]),
+        ("Kotlin", "Haskell", []),
+        ("style", "style and big", ["similar-description"]),
+    ],
+)
+def test_a_pair_too_alike_is_one_finding_and_siblings_are_none(first, second, found):
+    pair = [{"description": TEMPLATE.format(word)} for word in (first, second)]
+    assert codes(findings(*pair)) == found
+
+
+def test_a_word_of_the_name_tells_a_pair_apart():
+    pair = [{"description": TEMPLATE.format(w), "display_name": w} for w in ("small", "big")]
+    assert findings(*pair) == []
+
+
+def test_pointing_to_a_sibling_is_not_losing_to_it():
+    core = {"description": "Source generators and commands. For wiring, see toolkit-di."}
+    assert findings(core, {"slug": "toolkit-di"}) == []
+
+
+@pytest.fixture
+def team(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name, description in {"a,b": "TODO", "c": "TBD"}.items():
+        folder = tmp_path / "team" / name
+        folder.mkdir(parents=True)
+        text = f"---\nname: {name}\ndescription: {description}\nlinks: 100%\n---\n"
+        (folder / "SKILL.md").write_text(text)
+        for number in range(40):
+            (folder / f"helper{number}.md").write_text("# Notes")
+    return tmp_path / "team"
+
+
+def test_remarks_are_counted_unless_asked_for(team):
+    lines = run("lint", "team").out.splitlines()
+    assert len(lines) < 12
+    assert lines[-1] == "Not listed: 80 skill-resource. Add --level info to see them."
+    assert lines.count("    Say what it does and when to use it.") == 1
+    assert run("lint", "team", "--level", "info").out.count("[skill-resource]") == 80
+    assert "[vague-description]" not in run("lint", "team", "--level", "error").out
+    assert len(run("lint", "team", "--level", "error", "--json").json["findings"]) == 84
+
+
+def test_github_annotations_are_escaped_and_name_files_from_the_checkout(team):
+    ran = run("lint", team, "--format", "github")
+    assert ran.code == 1
+    assert ran.out.splitlines()[0] == (
+        "::error file=team/a%2Cb/SKILL.md,title=dangling-link::'a,b' links to '100%25', "
+        "which no entry has as its slug. Correct or remove the reference."
+    )
+    assert ran.out.count("\n::warning file=") == 2
