@@ -3,7 +3,7 @@
 import argparse
 
 from router.cli import options
-from router.cli.output import FAILED, OK, emit, emit_json, warn
+from router.cli.output import FAILED, OK, emit, emit_document, emit_json, warn
 from router.render.terminal import render_result
 
 
@@ -13,9 +13,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--explain", action="store_true", help="print each row's whole arithmetic")
     parser.add_argument(
         "--format",
-        choices=("text", "json", "markdown"),
+        choices=("text", "json", "markdown", "cards"),
         default="text",
-        help="markdown gives the chosen entries in full, ready for a prompt",
+        help="for a prompt: markdown gives the chosen entries in full, cards a few lines each",
     )
 
 
@@ -25,8 +25,10 @@ def run(arguments: argparse.Namespace) -> int:
     result = router.route(problem, **options.route_options(arguments))
     if arguments.json or arguments.format == "json":
         emit_json(result.to_dict())
-    elif arguments.format == "markdown":
-        emit(result.to_markdown().removesuffix("\n"))
+    elif arguments.format in ("markdown", "cards"):
+        text = result.to_cards() if arguments.format == "cards" else result.to_markdown()
+        if text:
+            emit_document(text.removesuffix("\n"))
         for warning in result.warnings:
             warn(f"warning: {warning}")
     else:

@@ -63,9 +63,7 @@ def entry_card(entry: Entry) -> Card:
     about = entry.description or entry.display_name or entry.body
     description = one_line(about[: 10 * _DESCRIPTION_WIDTH], _DESCRIPTION_WIDTH)
     path = entry.path or next((pointer.path for pointer in entry.open_first if pointer.path), "")
-    return Card(
-        entry.slug, getattr(entry, "invoke", "") or entry.slug, entry.kind, description, path
-    )
+    return Card(entry.slug, entry.invoke or entry.slug, entry.kind, description, path)
 
 
 def _scoring_words(node: Explanation) -> Iterator[str]:
