@@ -6,6 +6,7 @@ from collections.abc import Callable
 from itertools import chain, groupby
 from typing import TypeVar
 
+from router.text.codes import pad_spaced_codes, standard_codes
 from router.text.stem import stem
 from router.text.stopwords import STOPWORDS
 
@@ -57,14 +58,19 @@ class _Memo(dict[str, Value]):
         return result
 
 
+def chunks(text: str) -> list[str]:
+    """The pieces between spaces, each of which is analysed alone."""
+    return pad_spaced_codes(text).split()
+
+
 def words(text: str) -> list[str]:
     """Folded words in order, stopwords included; unspaced scripts give character pairs."""
-    return list(chain.from_iterable(map(chunk_words, text.split())))
+    return list(chain.from_iterable(map(chunk_words, chunks(text))))
 
 
 def terms(text: str) -> list[str]:
     """Stems in order, without stopwords."""
-    return list(chain.from_iterable(map(chunk_terms, text.split())))
+    return list(chain.from_iterable(map(chunk_terms, chunks(text))))
 
 
 def terms_of(written: list[str]) -> list[str]:
@@ -79,10 +85,12 @@ def is_unspaced(word: str) -> bool:
 
 def _split_chunk(chunk: str) -> tuple[str, ...]:
     bare = chunk.rstrip(".,:;?!)")
-    if bare.isascii() and bare.isalnum() and bare[1:].islower():
+    if bare.isascii() and bare.isalpha() and bare[1:].islower():
         return (bare.lower(),)
     if not chunk.isascii():
         chunk = unicodedata.normalize("NFKC", chunk).translate(_PLAIN_LETTERS)
+    if not bare.isalpha():
+        chunk = standard_codes(chunk)
     if "'" in chunk:
         chunk = _CLITIC.sub("", chunk)
     if "+" in chunk or "#" in chunk or "." in chunk:
