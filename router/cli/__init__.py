@@ -17,6 +17,10 @@ COMMANDS = {
     "evaluate-fixtures": "run a fixture, or a folder of them",
     "lint": "find what keeps entries from being loaded or found",
     "convert": "write any source as catalog JSON",
+    "install": "put the router inside an agent: claude, codex, gemini, cursor or copilot",
+    "uninstall": "take it out again",
+    "hook": "answer one prompt of Claude Code, Codex or Gemini CLI; always exits 0",
+    "mcp": "serve the catalog to an MCP client, over standard input and output",
 }
 _INTERRUPTED = 130
 
@@ -24,9 +28,15 @@ _INTERRUPTED = 130
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command and return its exit code. Only a command's own verdict gives 1."""
     output.prepare_streams()
+    words = list(sys.argv[1:] if argv is None else argv)
+    if words[:1] == ["hook"]:
+        # It reads its own flags, since a host discards the user's prompt on exit code 2.
+        from router.cli import hook
+
+        return hook.main(words[1:])
     try:
         try:
-            return _run(_parse(list(sys.argv[1:] if argv is None else argv)))
+            return _run(_parse(words))
         finally:
             output.flush()
     except KeyboardInterrupt:

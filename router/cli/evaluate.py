@@ -148,7 +148,9 @@ def _open_baseline(arguments: argparse.Namespace) -> Catalog | dict[str, Any] | 
         return None
     saved = parse_json(read_text(path), path) if path.lower().endswith(".json") else None
     if not isinstance(saved, dict) or not saved.keys() & {"cases", "reports"}:
-        return open_catalog(argparse.Namespace(**vars(arguments) | {"catalog": [path]}))
+        return open_catalog(
+            argparse.Namespace(**vars(arguments) | {"catalog": [path], "discover": False})
+        )
     try:
         cases = {report["strategy"]: report["cases"] for report in saved.get("reports", [saved])}
         if all(case.keys() >= _CASE_KEYS for listed in cases.values() for case in listed):
