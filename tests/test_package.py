@@ -23,8 +23,8 @@ LAYERS = (
     "strategies",
     "result render",
     "store",
-    "router diagnosis",
-    "evaluation fixtures lint suggestion tree depth",
+    "evaluation diagnosis router",
+    "fixtures lint suggestion tree depth",
     "__init__ agent cli __main__",
 )
 LAYER_OF = {name: number for number, names in enumerate(LAYERS) for name in names.split()}

@@ -52,7 +52,13 @@ class Record:
 
     @classmethod
     def of_numbers(
-        cls, name: str, typecode: str, numbers: Callable[[Entry], Iterable[float]]
+        cls,
+        name: str,
+        typecode: str,
+        numbers: Callable[[Entry], Iterable[float]],
+        saved: bool = True,
     ) -> "Record":
         """The same count of numbers for each entry, to be read with `Records.numbers`."""
-        return cls(name, lambda entries: (array(typecode, numbers(e)).tobytes() for e in entries))
+        return cls(
+            name, lambda entries: (array(typecode, numbers(e)).tobytes() for e in entries), saved
+        )

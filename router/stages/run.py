@@ -1,8 +1,8 @@
 """One query on its way through the stages."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from itertools import islice
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 from router import fate
 from router.catalog.entry import Entry
@@ -14,23 +14,8 @@ from router.query import Query
 from router.row import Row
 from router.stages import filters, partition
 from router.stages.budget import Budget, TokenCosts
+from router.stages.ranking import Ranking as Ranking
 from router.stages.safeguards import Pins, elsewhere_fate, match_paths
-
-
-class Ranking(Protocol):
-    """What a strategy found among a run's candidates."""
-
-    def rows(self) -> Iterator[Row]:
-        """The matches, best first. Callers read only as many as they need."""
-
-    def count(self) -> int:
-        """How many rows there are; read only for the trace."""
-
-    def row(self, position: int) -> Row | None:
-        """A candidate's row, even one under a threshold; None if it has no evidence."""
-
-    def rejection(self, position: int) -> Fate | None:
-        """Why a candidate is not among `rows`, or None if it is."""
 
 
 class Included(NamedTuple):

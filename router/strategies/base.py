@@ -9,6 +9,7 @@ from router.settings import AnySettings, Settings
 from router.stages.budget import TokenCosts
 from router.stages.run import Run
 from router.stages.safeguards import Pins
+from router.text.synonyms import Synonyms
 
 
 class Strategy(ABC, Generic[AnySettings]):
@@ -32,3 +33,11 @@ class Strategy(ABC, Generic[AnySettings]):
     @abstractmethod
     def route(self, run: Run) -> None:
         """Take the run through the flowchart: from `run.admit` to `run.stop` or `run.deliver`."""
+
+    def with_synonyms(self, problem: str) -> str:
+        """A problem, followed by the catalog's synonyms of its words."""
+        return self.corpus.derived(_synonyms).widened(problem) if self.corpus.synonyms else problem
+
+
+def _synonyms(corpus: Corpus) -> Synonyms:
+    return Synonyms(corpus.synonyms)

@@ -6,7 +6,8 @@ from typing import Any
 
 from router.text.display import excerpt
 from router.text.normalise import Span
-from router.text.words import chunk_words, term_of
+from router.text.stopwords import STOPWORDS
+from router.text.words import chunk_words, term_of, words
 
 _CHUNK = re.compile(r"\S+")
 
@@ -42,6 +43,11 @@ class Passage:
 
     def _occurrences(self, wanted: Collection[str]) -> list[tuple[int, int, str]]:
         return sorted([found for term in set(wanted) for found in self._found.get(term, ())])
+
+
+def first_words(text: str) -> dict[str, str]:
+    """The first of a text's words that gave each term."""
+    return {term_of(word): word for word in reversed(words(text)) if word not in STOPWORDS}
 
 
 def _placed_words(chunk: str, offset: int) -> Iterator[tuple[int, int, str]]:

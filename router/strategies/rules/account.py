@@ -1,6 +1,5 @@
 """The explanation of a rule's score."""
 
-from collections.abc import Collection
 from datetime import datetime
 from typing import Any
 
@@ -9,14 +8,14 @@ from router.explanation import Explanation, format_number
 from router.row import Account
 from router.strategies.rules.index import Overlap
 from router.strategies.rules.scoring import (
+    FIELDS,
     LENGTH_CAP,
     LENGTH_TOKENS,
     RECENCY_DAYS,
     Parts,
     age_in_days,
-    rule_fields,
 )
-from router.text.display import counted, excerpt
+from router.text.display import counted
 from router.text.passage import Passage
 from router.text.words import terms
 
@@ -28,17 +27,17 @@ def account(
     entry: Entry, overlap: Overlap, measures: Parts, weights: Parts, tokens: int, now: datetime
 ) -> Account:
     """Five parts, each a measure times its weight. A part that adds nothing is a bare 0."""
-    fields = rule_fields(entry)
+    fields = {field.name: field.text(entry, ", ") for field in FIELDS}
     found = {field: overlap.counts.keys() & terms(text) for field, text in fields.items()}
     best = max(found, key=lambda field: len(found[field]))
     shared: set[str] = set().union(*found.values())
     matched = {"words": sorted(overlap.words[term] for term in shared), "how": "term"}
     days, cost = format_number(age_in_days(entry, now) or 0), counted(tokens, "token")
     measured = (
-        ("cosine of term counts", _marked(best, fields[best], found[best]) | matched),
+        ("cosine of term counts", Passage(fields[best]).marked(best, found[best]) | matched),
         (
             f"{len(shared)} of {counted(len(overlap.counts), 'term')} found",
-            _marked("query", overlap.query[:_QUERY_SHOWN], shared) | matched,
+            Passage(overlap.query[:_QUERY_SHOWN]).marked("query", shared) | matched,
         ),
         (f"(6 - {entry.priority}) / 5", {"text": f"priority {entry.priority}, where 1 is highest"}),
         (f"exp(-{days} / {RECENCY_DAYS})", {"text": f"days since it was updated: {days}"}),
@@ -61,8 +60,3 @@ def _part(
     on_leaf = {key: evidence[key] for key in ("field", "words", "how") if key in evidence}
     factors = (Explanation.leaf(formula, measure, **on_leaf), Explanation.leaf("weight", weight))
     return Explanation.product(name, factors, **evidence)
-
-
-def _marked(field: str, text: str, wanted: Collection[str]) -> dict[str, Any]:
-    shown, marks = excerpt(text, Passage(text).spans(wanted))
-    return {"field": field, "text": shown, "marks": marks}

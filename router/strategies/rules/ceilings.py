@@ -7,19 +7,27 @@ from typing import NamedTuple
 
 from router.index.corpus import Corpus
 from router.index.lanes import LANE_MAX, Column, Totals, pack, unpack
+from router.index.parts import Record
 from router.stages.budget import TokenCosts
 from router.strategies.rules.index import UNIT_STEPS, Overlap
 from router.strategies.rules.scoring import (
+    LENGTH_TOKENS,
     LENGTH_WEIGHT,
     PRIORITY_WEIGHT,
     RECENCY_WEIGHT,
     Parts,
     standing,
 )
+from router.text.tokens import estimate_tokens
 
 # Ceilings are whole numbers, this many to a score of 1, and every rounding is upward.
 SCALE = 2**14
 _MOST_BOOST = math.ceil(SCALE * (PRIORITY_WEIGHT + RECENCY_WEIGHT)) + 1
+
+PRIORITIES = Record.of_numbers("rules_priorities", "B", lambda entry: [entry.priority])
+_UPDATED = Record.of_numbers(
+    "rules_updated", "d", lambda entry: [entry.updated.timestamp() if entry.updated else -math.inf]
+)
 
 
 class Boosts(NamedTuple):
@@ -29,11 +37,23 @@ class Boosts(NamedTuple):
     lanes: int
 
 
+def _token_counts(costs: TokenCosts) -> Record:
+    # What a caller's own counter says may change between runs.
+    is_own = costs.count is not estimate_tokens
+    name = "own_token_counts" if is_own else "token_counts"
+    return Record.of_numbers(name, "d", lambda e: [min(costs.of(e), LENGTH_TOKENS)], not is_own)
+
+
 def boosts_from(corpus: Corpus, costs: TokenCosts, start: datetime) -> Boosts:
     """Boosts that hold from `start` on, since recency only falls."""
-    points = array("H")
-    for entry in corpus.entries:
-        priority, recency, length = standing(entry, costs.of(entry), start)
+    points, now = array("H"), start.timestamp()
+    for priority, updated, tokens in zip(
+        corpus.records(PRIORITIES).numbers("B"),
+        corpus.records(_UPDATED).numbers("d"),
+        corpus.records(_token_counts(costs)).numbers("d"),
+        strict=True,
+    ):
+        priority, recency, length = standing(priority, max(now - updated, 0) / 86_400, tokens)
         boost = PRIORITY_WEIGHT * priority + RECENCY_WEIGHT * recency + LENGTH_WEIGHT * length
         # The extra point covers the rounding of exact scores.
         points.append(max(math.ceil(SCALE * boost), 0) + 1)
@@ -50,19 +70,19 @@ def score_ceilings(corpus: Corpus, overlap: Overlap, weights: Parts, boosts: Boo
 
     steps = found = matching = 0
     listed = []
-    for posting, times in overlap.postings():
-        if posting.presence_lanes and peak <= LANE_MAX:
-            steps += posting.step_lanes * times
-            found += posting.presence_lanes
-            matching |= posting.presence_lanes
+    for term, times in overlap.known:
+        if term.presence_lanes and peak <= LANE_MAX:
+            steps += term.step_lanes * times
+            found += term.presence_lanes
+            matching |= term.presence_lanes
         else:
-            listed.append((posting, per_step * times))
+            listed.append((term, per_step * times))
     lanes = per_step * steps + per_term * found + (boosts.lanes & matching * LANE_MAX)
 
     points = unpack(lanes, corpus.size) if peak <= LANE_MAX else array("Q", [0]) * corpus.size
     own = boosts.points
-    for posting, gain in listed:
-        for position, step in zip(posting.positions, posting.steps, strict=True):
+    for term, gain in listed:
+        for position, step in zip(term.positions, term.steps, strict=True):
             points[position] = (points[position] or own[position]) + gain * step + per_term
     if peak > LANE_MAX:
         return Totals([Column(peak, 0, range(corpus.size), points)], corpus.everything)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from heapq import heappop, heappush
 
 from router import fate
 from router.explanation import DECIMALS, format_number
@@ -10,9 +9,16 @@ from router.fate import Fate
 from router.row import Account, Row
 from router.stages.run import Run
 from router.strategies.rules.account import account
-from router.strategies.rules.ceilings import SCALE, Boosts, score_ceilings
+from router.strategies.rules.ceilings import PRIORITIES, SCALE, Boosts, score_ceilings
 from router.strategies.rules.index import Overlap
-from router.strategies.rules.scoring import Parts, RulesSettings, part_weights, score_of, standing
+from router.strategies.rules.scoring import (
+    Parts,
+    RulesSettings,
+    age_in_days,
+    part_weights,
+    score_of,
+    standing,
+)
 
 NO_SHARED_WORD = "It shares no word with the query."
 
@@ -21,6 +27,7 @@ class PriorityRanking:
     """Every candidate, by priority and then slug."""
 
     def __init__(self, run: Run, settings: RulesSettings, overlap: Overlap) -> None:
+        self._corpus = run.corpus
         self._entries = run.corpus.entries
         self._candidates = run.candidates
         self._costs = run.costs
@@ -29,7 +36,8 @@ class PriorityRanking:
         self._overlap = overlap
 
     def rows(self) -> Iterator[Row]:
-        return map(self._row, sorted(self._candidates, key=lambda p: self._entries[p].priority))
+        priorities = self._corpus.records(PRIORITIES).block
+        return map(self._row, sorted(self._candidates, key=priorities.__getitem__))
 
     def count(self) -> int:
         return self._candidates.count
@@ -42,7 +50,7 @@ class PriorityRanking:
 
     def _measures(self, position: int) -> Parts:
         entry = self._entries[position]
-        own = standing(entry, self._costs.of(entry), self._now)
+        own = standing(entry.priority, age_in_days(entry, self._now), self._costs.of(entry))
         return Parts(*self._overlap.measures(position), *own)
 
     def _row(self, position: int) -> Row:
@@ -57,26 +65,17 @@ class PriorityRanking:
 
 
 class ScoreRanking(PriorityRanking):
-    """The candidates that share a word and reach `min_score`, best first.
-
-    Matches are walked by falling ceiling; a row is final once no later ceiling can beat it.
-    """
+    """The candidates that share a word and reach `min_score`, best first."""
 
     def __init__(self, run: Run, settings: RulesSettings, overlap: Overlap, boosts: Boosts) -> None:
         super().__init__(run, settings, overlap)
         self._min_score = settings.min_score
         self._ceilings = score_ceilings(run.corpus, overlap, self._weights, boosts)
+        self._scored: dict[int, Row] = {}
 
     def rows(self) -> Iterator[Row]:
-        within_reach = self._ceilings.ranked(max(int(self._min_score * SCALE), 1))
-        waiting: list[tuple[float, int, Row]] = []
-        for position in filter(self._candidates.flags.__getitem__, within_reach):
-            while waiting and -waiting[0][0] * SCALE > self._ceilings.points[position]:
-                yield heappop(waiting)[2]
-            row = self._row(position)
-            if row.score >= self._min_score:
-                heappush(waiting, (-row.score, position, row))
-        yield from (row for _, _, row in sorted(waiting))
+        floor = max(int(self._min_score * SCALE), 1)
+        return (self._scored[p] for p, _ in self._ceilings.best_first(self._score, SCALE, floor))
 
     def count(self) -> int:
         return self._count
@@ -98,6 +97,12 @@ class ScoreRanking(PriorityRanking):
         shown = format_number(row.score) if round(row.score, 3) < self._min_score else row.score
         reason = f"Its score of {shown} is under min_score {self._min_score:g}."
         return Fate(fate.UNDER_THRESHOLD, reason)
+
+    def _score(self, position: int) -> float | None:
+        if not self._candidates.flags[position]:
+            return None
+        row = self._scored[position] = self._row(position)
+        return row.score if row.score >= self._min_score else None
 
     @cached_property
     def _count(self) -> int:

@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 from router.catalog.entry import Entry
 from router.explanation import DECIMALS
+from router.index.fields import BODY, DESCRIPTION, NAME, TAGS
 from router.settings import Settings, setting
 
+FIELDS = (NAME, DESCRIPTION, BODY, TAGS)
 # The weights of the cosine and of the share of terms found.
 TEXT_WEIGHTS = {"hybrid": (0.65, 0.35), "semantic": (1.0, 0.0), "keyword": (0.0, 1.0)}
 PRIORITY_WEIGHT = 0.2
@@ -46,22 +48,15 @@ def part_weights(settings: RulesSettings) -> Parts:
     return Parts(*TEXT_WEIGHTS[settings.mode], PRIORITY_WEIGHT, RECENCY_WEIGHT, LENGTH_WEIGHT)
 
 
-def rule_fields(entry: Entry) -> dict[str, str]:
-    """The text that is compared with the query."""
-    tags = ", ".join(entry.tags)
-    return {"name": entry.name, "description": entry.description, "body": entry.body, "tags": tags}
-
-
 def age_in_days(entry: Entry, now: datetime) -> float | None:
     """Days since `updated`, where a future date counts as today; None if undated."""
     return None if entry.updated is None else max((now - entry.updated).total_seconds(), 0) / 86_400
 
 
-def standing(entry: Entry, tokens: int, now: datetime) -> tuple[float, float, float]:
+def standing(priority: float, days: float | None, tokens: int) -> tuple[float, float, float]:
     """The measures of priority, recency and length, which no query changes."""
-    days = age_in_days(entry, now)
     return (
-        (6 - entry.priority) / 5,
+        (6 - priority) / 5,
         0.0 if days is None else math.exp(-days / RECENCY_DAYS),
         min(tokens / LENGTH_TOKENS, LENGTH_CAP),
     )

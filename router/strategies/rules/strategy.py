@@ -12,11 +12,9 @@ from router.stages.run import Run, counts
 from router.strategies.base import Strategy
 from router.strategies.rules import report
 from router.strategies.rules.ceilings import Boosts, boosts_from
-from router.strategies.rules.index import Overlap, RuleIndex
+from router.strategies.rules.index import Overlap, RuleVectors
 from router.strategies.rules.ranking import PriorityRanking, ScoreRanking
 from router.strategies.rules.scoring import RulesSettings
-
-_DAYS_REMEMBERED = 4
 
 
 class Rules(Strategy[RulesSettings]):
@@ -62,7 +60,7 @@ class Rules(Strategy[RulesSettings]):
         run.admit(self.pins, show_all=True)
         if asked_filters(run.query):
             run.filter()
-        overlap = Overlap(self.corpus.index(RuleIndex), q_used)
+        overlap = Overlap(self.corpus.derived(RuleVectors), self.with_synonyms(q_used))
         passing = {"out": run.candidates.count}
 
         if not self.settings.enabled:
@@ -91,4 +89,5 @@ class Rules(Strategy[RulesSettings]):
 
     @cached_property
     def _boosts(self) -> BoundedCache[datetime, Boosts]:
-        return BoundedCache(partial(boosts_from, self.corpus, self.costs), _DAYS_REMEMBERED)
+        build = partial(boosts_from, self.corpus, self.costs)
+        return self.corpus.cache(build, lambda boosts: 5 * len(boosts.points))

@@ -3,7 +3,7 @@
 from router.catalog.entry import Entry
 from router.explanation import Explanation
 from router.row import TIERS, Account
-from router.strategies.tiered.scoring import Field, Problem, Weights, field_match, tier_fields
+from router.strategies.tiered.scoring import NamedText, Problem, Weights, field_match, tier_fields
 from router.text.display import counted, excerpt, one_line
 from router.text.normalise import normalise, phrase_span, token_spans
 
@@ -30,7 +30,7 @@ def account(entry: Entry, problem: Problem, weights: list[Weights]) -> Account:
     )
 
 
-def _field_node(field: Field, problem: Problem, weights: Weights) -> Explanation | None:
+def _field_node(field: NamedText, problem: Problem, weights: Weights) -> Explanation | None:
     text = normalise(field.text)
     how, times = field_match(text, problem)
     weight: int = getattr(weights, how)

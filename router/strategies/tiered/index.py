@@ -1,57 +1,50 @@
-"""Normalised fields, and where each token and phrase occurs."""
+"""Tiered's part of the index: each tier's tokens, and its normalised text to search for phrases."""
 
-from array import array
 from bisect import bisect_right
-from collections import defaultdict
-from functools import cache, partial
-from itertools import accumulate
+from collections.abc import Iterator, Sequence
+from functools import partial
 
+from router.catalog.entry import Entry
 from router.index.corpus import Corpus
-from router.strategies.tiered.scoring import tier_texts
+from router.index.parts import Field, Record
+from router.row import TIERS
+from router.strategies.tiered.scoring import TIER_TEXTS
 from router.text.normalise import normalise
 
 
 class TierIndex:
-    """One tier of every entry. An entry's fields are one string, with a newline around each."""
+    """One tier of every entry. Its text is UTF-8, with a newline around each field."""
 
-    def __init__(self, texts: list[str]) -> None:
-        self.texts = texts
-        # Each entry's fields again, as distinct tokens. Equal tokens share one string.
-        shared = cache(str)
-        self.fields = [
-            tuple([tuple(map(shared, set(field.split()))) for field in text.split("\n")[1:-1]])
-            for text in texts
-        ]
-        postings: dict[str, array[int]] = defaultdict(partial(array, "I"))
-        for position, fields in enumerate(self.fields):
-            for token in set().union(*fields):
-                postings[token].append(position)
-        self.postings = dict(postings)
-        self._all_text = "".join(texts)
-        self._ends = array("Q", accumulate(map(len, texts)))
+    def __init__(self, corpus: Corpus, tier: int) -> None:
+        name = f"tiered_{TIERS[tier]}"
+        self.texts = corpus.records(Record(f"{name}_text", partial(_tier_text, tier)))
+        tokens = corpus.postings(Field(name, partial(_tier_tokens, tier)))
+        self.positions = corpus.cache(tokens.positions, lambda found: 80 + 4 * len(found))
 
-    def containing(self, phrase: str, inner: list[str]) -> list[int]:
+    def containing(self, phrase: bytes, inner: list[str]) -> list[int]:
         """The entries with a field that contains the phrase, even inside a word.
 
         `inner` is the phrase's words but the first and last, which can be parts of longer ones.
         """
+        find, starts = self.texts.block.find, self.texts.starts
         if inner:
-            if not all(map(self.postings.__contains__, inner)):
+            if not all(map(self.positions.__getitem__, inner)):
                 return []
-            rarest = min(map(self.postings.__getitem__, inner), key=len)
-            return [position for position in rarest if phrase in self.texts[position]]
-        positions, found = [], self._all_text.find(phrase)
+            rarest = min(map(self.positions.__getitem__, inner), key=len)
+            return [p for p in rarest if find(phrase, starts[p], starts[p + 1]) >= 0]
+        positions, found = [], find(phrase)
         while found >= 0:
-            positions.append(bisect_right(self._ends, found))
-            found = self._all_text.find(phrase, self._ends[positions[-1]])
+            positions.append(bisect_right(starts, found) - 1)
+            found = find(phrase, starts[positions[-1] + 1])
         return positions
 
 
-def tier_indexes(corpus: Corpus) -> list[TierIndex]:
-    """An index for each tier. None depends on the weights."""
-    tiers: list[list[str]] = [[], [], [], []]
-    for entry in corpus.entries:
-        for joined, texts in zip(tiers, tier_texts(entry), strict=True):
-            fields = dict.fromkeys(map(normalise, filter(None, texts)))
-            joined.append("\n" + "\n".join(fields) + "\n" if fields else "")
-    return [TierIndex(texts) for texts in tiers]
+def _tier_text(tier: int, entries: Sequence[Entry]) -> Iterator[bytes]:
+    for texts in map(TIER_TEXTS[tier], entries):
+        fields = texts and dict.fromkeys(map(normalise, filter(None, texts)))
+        yield "\n".join(["", *fields, ""]).encode() if fields else b""
+
+
+def _tier_tokens(tier: int, entry: Entry) -> Sequence[str]:
+    texts = TIER_TEXTS[tier](entry)
+    return tuple(set(normalise(" ".join(texts)).split())) if texts else ()

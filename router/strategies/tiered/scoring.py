@@ -1,9 +1,11 @@
 """The twelve weights, the fields of each tier, and one field's points."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from router.catalog.entry import Entry
+from router.index.fields import OPEN_FIRST, ROUTING, TAGS
 from router.row import TIERS
 from router.settings import Settings, setting
 
@@ -37,28 +39,34 @@ class TieredSettings(Settings):
         return [Weights(*(getattr(self, f"{t}_{how}") for how in Weights._fields)) for t in TIERS]
 
 
-class Field(NamedTuple):
+class NamedText(NamedTuple):
     name: str
     text: str
     note_id: str | None = None
 
 
-def tier_texts(entry: Entry) -> tuple[list[str], ...]:
-    """The texts that each tier scores, in the order of `tier_fields`."""
-    routing = entry.routing
-    return (
-        [*routing.problem_spaces, *routing.capabilities, *routing.domains, *routing.clusters],
-        [entry.slug, entry.display_name, entry.description, " ".join(entry.tags)],
-        [pointer.summary for pointer in entry.open_first],
-        [
-            text
-            for note in entry.notes
-            for text in (note.note, " ".join(note.problem_spaces), " ".join(note.capabilities))
-        ],
-    )
+def _note_texts(entry: Entry) -> list[str]:
+    return [
+        text
+        for note in entry.notes
+        for text in (note.note, " ".join(note.problem_spaces), " ".join(note.capabilities))
+    ]
 
 
-def tier_fields(entry: Entry) -> list[list[Field]]:
+# The texts that each tier scores, in the order of `tier_fields`.
+TIER_TEXTS: tuple[Callable[[Entry], Sequence[str]], ...] = (
+    ROUTING.texts,
+    lambda entry: (entry.slug, entry.display_name, entry.description, TAGS.text(entry)),
+    OPEN_FIRST.texts,
+    _note_texts,
+)
+
+
+def tier_texts(entry: Entry) -> list[Sequence[str]]:
+    return [texts(entry) for texts in TIER_TEXTS]
+
+
+def tier_fields(entry: Entry) -> list[list[NamedText]]:
     """The same texts with their names, for explanations."""
     routing = entry.routing
     structured = (
@@ -78,7 +86,7 @@ def tier_fields(entry: Entry) -> list[list[Field]]:
         ],
     )
     return [
-        [Field(name, text, note_id) for (name, note_id), text in zip(named, texts, strict=True)]
+        [NamedText(name, text, note) for (name, note), text in zip(named, texts, strict=True)]
         for named, texts in zip(names, tier_texts(entry), strict=True)
     ]
 

@@ -9,14 +9,10 @@ from router.index.lanes import Column, Totals, column
 from router.stages.declared import ADMISSION, DELIVERY, EMPTY, EVIDENCE, FILTER
 from router.stages.run import Run, counts
 from router.strategies.base import Strategy
-from router.strategies.tiered.index import TierIndex, tier_indexes
-from router.strategies.tiered.ranking import NO_SHARED_WORD, TieredRanking
+from router.strategies.tiered.index import TierIndex
+from router.strategies.tiered.ranking import STRETCH, TieredRanking
 from router.strategies.tiered.scoring import Problem, TieredSettings, Weights
 from router.text.normalise import normalise, tokens_of
-
-# Ceilings are stretched so that they differ in a lane's high byte, which is searched fastest.
-_STRETCH = 64
-_CACHE_BYTES_AN_ENTRY = 1_500
 
 
 class Tiered(Strategy[TieredSettings]):
@@ -61,7 +57,7 @@ class Tiered(Strategy[TieredSettings]):
         if scored:
             run.step("score", "scored", {"in": scored, "out": scored})
             run.step("evidence", "applied", lambda: counts(scored, ranking.count()))
-        return run.deliver(ranking, limit=0, reason=NO_SHARED_WORD)
+        return run.deliver(ranking, limit=0, reason=ranking.no_evidence)
 
     def _score(self, problem: Problem, run: Run) -> TieredRanking:
         """A tier's ceiling counts tokens from all its fields; its score, from the best one."""
@@ -72,33 +68,35 @@ class Tiered(Strategy[TieredSettings]):
         if " " in problem.phrase:
             parts += [self._token_ceilings[t, times, used] for t, times in problem.tokens.items()]
         ceilings = Totals(parts, run.candidates)
-        return TieredRanking(self.corpus.entries, tiers, problem, ceilings, _STRETCH)
+        return TieredRanking(self.corpus.entries, tiers, problem, ceilings)
 
     @cached_property
     def _tiers(self) -> list[tuple[TierIndex, Weights]]:
-        return list(zip(self.corpus.index(tier_indexes), self.settings.by_tier(), strict=True))
+        return [
+            (self.corpus.derived(TierIndex, n), own)
+            for n, own in enumerate(self.settings.by_tier())
+        ]
 
     @cached_property
     def _token_ceilings(self) -> BoundedCache[tuple[str, int, int], Column]:
-        capacity = _CACHE_BYTES_AN_ENTRY * max(self.corpus.size, 10_000)
-        return BoundedCache(self._token_column, capacity, Column.byte_size)
+        return self.corpus.cache(self._token_column, Column.byte_size)
 
     def _token_column(self, key: tuple[str, int, int]) -> Column:
         token, times, used = key
         points: dict[int, int] = {}
         for index, weights in self._tiers[:used]:
-            if token in index.postings:
-                gain = weights.token * times * _STRETCH
-                earlier, points = points, dict.fromkeys(index.postings[token], gain)
+            if positions := index.positions[token]:
+                gain = weights.token * times * STRETCH
+                earlier, points = points, dict.fromkeys(positions, gain)
                 for position, value in earlier.items():
                     points[position] = points.get(position, 0) + value
         return column(points, self.corpus.size)
 
     def _phrase_ceilings(self, phrase: str, used: int) -> Column:
         points: dict[int, int] = {}
-        whole_field, inner = f"\n{phrase}\n", phrase.split()[1:-1]
+        whole_field, inner = f"\n{phrase}\n".encode(), phrase.split()[1:-1]
         for index, (exact, contained, _) in self._tiers[:used]:
-            for position in index.containing(phrase, inner):
+            for position in index.containing(whole_field[1:-1], inner):
                 gain = max(exact, contained) if whole_field in index.texts[position] else contained
-                points[position] = points.get(position, 0) + gain * _STRETCH
+                points[position] = points.get(position, 0) + gain * STRETCH
         return column(points, self.corpus.size)

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 from router.catalog import Catalog, Entry
 from router.errors import GraphBuildError, describe
 from router.strategies.tree.graph import ChoiceGraph
-from router.strategies.tree.vectors import entry_terms, field_texts
+from router.strategies.tree.vectors import FIELDS
 from router.text.stopwords import STOPWORDS
-from router.text.words import words
+from router.text.words import terms, words
 
 _LABEL_WORDS = 3
 _LABEL_SAMPLE = 64
@@ -48,9 +48,16 @@ class TreeBuilder:
         """A graph of a catalog or a list of entries, in which no node has too many children."""
         is_list = isinstance(entries, Iterable) and not isinstance(entries, (Mapping, str))
         catalog = Catalog(entries) if is_list else Catalog.from_dict(entries)  # type: ignore[arg-type]
+        ordered = sorted(catalog, key=lambda entry: entry.slug)
+        return self.arrange(ordered, [terms(_text(entry)) for entry in ordered])
+
+    def arrange(
+        self, entries: Iterable[Entry], entries_terms: Iterable[Iterable[str]]
+    ) -> ChoiceGraph:
+        """The graph of entries that are in slug order and already analysed."""
         items = [
-            _Item(entry.slug, segments(entry), frozenset(entry_terms(entry)), entry)
-            for entry in sorted(catalog, key=lambda entry: entry.slug)
+            _Item(entry.slug, segments(entry), frozenset(own), entry)
+            for entry, own in zip(entries, entries_terms, strict=True)
         ]
         taken = {item.slug for item in items}
         graph = ChoiceGraph(_unused("root", taken))
@@ -89,10 +96,12 @@ def segments(entry: Entry) -> list[str]:
 def common_words(entries: Sequence[Entry]) -> str:
     """A label: the words that most of the entries have."""
     sample = entries[:: len(entries) // _LABEL_SAMPLE + 1]
-    counts = Counter(
-        word for entry in sample for word in set(words(" ".join(field_texts(entry)))) - STOPWORDS
-    )
+    counts = Counter(word for entry in sample for word in set(words(_text(entry))) - STOPWORDS)
     return ", ".join(nsmallest(_LABEL_WORDS, counts, key=lambda word: (-counts[word], word)))
+
+
+def _text(entry: Entry) -> str:
+    return " ".join([text for field in FIELDS for text in field.texts(entry)])
 
 
 def _by_namespace(items: list[_Item], most: int) -> list[_Group]:

@@ -1,9 +1,10 @@
 """A choice graph over a corpus, with each term's best weight below each branch."""
 
+import json
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from router.errors import GraphBuildError, describe
-from router.index.cache import BoundedCache
 from router.index.corpus import Corpus
 from router.index.mask import Mask
 from router.strategies.tree.builder import TreeBuilder, common_words, segments
@@ -13,47 +14,55 @@ from router.strategies.tree.vectors import Vectors
 # For one term: each branch's children that have it, with their best weights.
 Bounds = dict[int, dict[int, int]]
 
-_CACHED_WEIGHTS_AN_ENTRY = 40
+
+class Layout(NamedTuple):
+    """A graph as plain data. Nodes are numbered: entries by position, then branches by id."""
+
+    root: int
+    item_count: int
+    branches: list[str]
+    labels: list[str]
+    children: list[list[int]]
+
+
+def layout_of(corpus: Corpus, graph: ChoiceGraph) -> Layout:
+    items = set(graph.items())
+    missing = corpus.position_of.keys() - items
+    if missing:
+        raise GraphBuildError(f"the graph lacks the entry {describe(min(missing))}; build it again")
+    branches = [node for node in graph.nodes() if node not in items]
+    number = {node: place for place, node in enumerate([*corpus.slugs, *branches])}
+    # Items that are not entries now (removed, disabled or superseded) share the last number.
+    children = [[number.get(n, len(number)) for n in graph.children(branch)] for branch in branches]
+    labels = list(map(graph.label, branches))
+    return Layout(number[graph.root_id], len(items), branches, labels, children)
 
 
 class TreeIndex:
-    """Nodes are numbered: entries by position, then branches by id."""
-
-    def __init__(self, corpus: Corpus, graph: ChoiceGraph) -> None:
+    def __init__(self, corpus: Corpus, layout: Layout) -> None:
         self._entries = corpus.entries
-        self.size = corpus.size
-        self.vectors = corpus.index(Vectors)
-        items = set(graph.items())
-        self._item_count = len(items)
-        missing = corpus.position_of.keys() - items
-        if missing:
-            raise GraphBuildError(
-                f"the graph lacks the entry {describe(min(missing))}; build it again"
-            )
-        branches = [node for node in graph.nodes() if node not in items]
-        # Items that are not entries now (removed, disabled or superseded) share the last number.
-        self.ids = [*corpus.position_of, *branches]
-        self._gone = len(self.ids)
-        number = {node: place for place, node in enumerate(self.ids)}
-        self.root = number[graph.root_id]
-        self._labels = {number[branch]: graph.label(branch) for branch in branches}
+        self.size = size = corpus.size
+        self.vectors = corpus.derived(Vectors)
+        self.root, self._item_count, branches, labels, children = layout
+        self.ids = [*corpus.slugs, *branches]
+        gone = len(self.ids)
+        self._labels = dict(enumerate(labels, size))
         self.children: dict[int, list[int]] = {}
         self.parent = {self.root: self.root}
         # Where a node has two parents, the one nearest the root keeps it.
         order = [self.root]
         for branch in order:
-            below = (number.get(child, self._gone) for child in graph.children(self.ids[branch]))
-            self.children[branch] = [child for child in below if child not in self.parent]
-            self.parent.update((c, branch) for c in self.children[branch] if c != self._gone)
-            order += [child for child in self.children[branch] if child in self._labels]
+            own = [child for child in children[branch - size] if child not in self.parent]
+            self.children[branch] = own
+            self.parent.update((child, branch) for child in own if child != gone)
+            order += [child for child in own if child in self._labels]
         # The first position below each node, which lets a tie be settled without opening it.
-        self.first = [*range(self.size), *[self._gone] * (len(branches) + 1)]
+        self.first = [*range(size), *[gone] * (len(branches) + 1)]
         for branch in reversed(order):
             self.first[branch] = min(
-                map(self.first.__getitem__, self.children[branch]), default=self._gone
+                map(self.first.__getitem__, self.children[branch]), default=gone
             )
-        capacity = _CACHED_WEIGHTS_AN_ENTRY * max(self.size, 2_000)
-        self._bounds = BoundedCache(self._term_bounds, capacity, self._cost)
+        self._bounds = corpus.cache(self._term_bounds, _byte_size)
 
     def bounds(self, term: str, candidates: Mask) -> Bounds:
         """A term's weights down the graph, counting only the candidates."""
@@ -91,7 +100,7 @@ class TreeIndex:
         term, flags = key
         bounds: Bounds = {}
         parent, root = self.parent, self.root
-        for node, weight in zip(*self.vectors.postings[term], strict=True):
+        for node, weight in zip(*self.vectors.terms[term][1:], strict=True):
             if flags and not flags[node]:
                 continue
             while node != root:
@@ -102,11 +111,18 @@ class TreeIndex:
                 node = parent[node]
         return bounds
 
-    def _cost(self, bounds: Bounds) -> int:
-        """In weights held, with an allowance for the flags in the key."""
-        return 4 * len(bounds) + sum(map(len, bounds.values())) + self.size // 100 + 4
+
+def _byte_size(bounds: Bounds) -> int:
+    return 64 + 260 * len(bounds) + 70 * sum(map(len, bounds.values()))
 
 
 def built_index(corpus: Corpus, max_children: int) -> TreeIndex:
     """The index over the graph that `TreeBuilder` makes of a corpus."""
-    return TreeIndex(corpus, TreeBuilder(max_children).build(corpus.entries))
+
+    def build() -> bytes:
+        by_entry = corpus.derived(Vectors).by_entry()
+        graph = TreeBuilder(max_children).arrange(corpus.entries, by_entry)
+        return json.dumps(layout_of(corpus, graph)).encode()
+
+    saved = corpus.summary(f"tree_layout_{max_children}", build)
+    return TreeIndex(corpus, Layout(*json.loads(saved)))

@@ -5,30 +5,30 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
-from router import fate
 from router.explanation import Explanation
-from router.fate import Fate
 from router.row import Account, Row
+from router.stages.ranking import PlainRanking
 from router.stages.run import Run
 from router.strategies.tree.cards import card_fields
 from router.strategies.tree.index import TreeIndex
 from router.strategies.tree.search import Beam, Scored, Search
-from router.strategies.tree.vectors import FIELDS, UNIT, field_texts, times
-from router.text.display import excerpt
-from router.text.passage import Passage
-from router.text.stopwords import STOPWORDS
-from router.text.words import term_of, terms, words
+from router.strategies.tree.vectors import FIELDS, UNIT, times
+from router.text.passage import Passage, first_words
 
-NO_SHARED_WORD = "No name, description, tag or summary shares a word with the problem."
+_NAMES = [field.name for field in FIELDS]
 
 
-class TreeRanking:
+class TreeRanking(PlainRanking):
     """`search` is the descent that produced the delivered rows."""
 
-    def __init__(self, index: TreeIndex, run: Run, counts: Counter[str], beam: Beam) -> None:
+    no_evidence = "No name, description, tag or summary shares a word with the problem."
+
+    def __init__(
+        self, index: TreeIndex, run: Run, problem: str, counts: Counter[str], beam: Beam
+    ) -> None:
         self._index = index
         self._entries = run.corpus.entries
-        self._problem = run.query.problem
+        self._problem = problem
         self._visible = run.visible
         self._term_count = len(counts)
         self._asked = index.vectors.of_problem(counts, run.visible)
@@ -54,9 +54,6 @@ class TreeRanking:
     def row(self, position: int) -> Row | None:
         parts = self._parts(position)
         return self._row(position, sum(parts), len(parts)) if parts else None
-
-    def rejection(self, position: int) -> Fate | None:
-        return None if self._parts(position) else Fate(fate.NO_EVIDENCE, NO_SHARED_WORD)
 
     def branches(self, scored: list[Scored]) -> list[dict[str, Any]]:
         """Scored branches as JSON data, best first."""
@@ -86,30 +83,28 @@ class TreeRanking:
 
     @cached_property
     def _word_for(self) -> dict[str, str]:
-        return {term_of(w): w for w in reversed(words(self._problem)) if w not in STOPWORDS}
+        return first_words(self._problem)
 
     def _account(self, position: int) -> Account:
         entry = self._entries[position]
-        held = self._index.vectors.of_entry(entry)
-        texts = field_texts(entry)
-        counted = [Counter(terms(text)) for text in texts]
-        passages = list(map(Passage, texts))
-        card = card_fields(entry)
-        breakdown = dict.fromkeys(FIELDS, 0)
+        parent = self._index.parent[position]
+        counted = [Counter(field.terms(entry)) for field in FIELDS]
+        passages = [Passage(field.text(entry)) for field in FIELDS]
+        breakdown = dict.fromkeys(_NAMES, 0)
         nodes = []
-        for term, asked in self._asked.items():
-            if term in held:
-                points = times(asked, held[term])
+        for term, (asked, bounds) in zip(self._asked, self._weights, strict=True):
+            held = bounds.get(parent, {}).get(position)
+            if held is not None:
                 counts = [counts[term] for counts in counted]
-                for field, share in zip(FIELDS, _shares(points, counts), strict=True):
+                for field, share in zip(_NAMES, _shares(times(asked, held), counts), strict=True):
                     breakdown[field] += share
-                nodes.append(self._word_node(term, held[term], passages, counts))
+                nodes.append(self._word_node(term, held, passages, counts))
         path = self._index.path(position)
         route = " › ".join(map(self._label, path[1:-1]))
         return Account(
             Explanation.sum("cosine", sorted(nodes, key=lambda node: -node.value)),
             {field: points / UNIT for field, points in breakdown.items()},
-            details=card
+            details=card_fields(entry)
             | {"tree_path": [self._index.ids[node] for node in path]}
             | ({"remark": f"Found under {route}"} if route else {}),
         )
@@ -118,14 +113,14 @@ class TreeRanking:
         self, term: str, held: int, passages: list[Passage], counts: list[int]
     ) -> Explanation:
         word, asked, main = self._word_for[term], self._asked[term], counts.index(max(counts))
-        text, marks = excerpt(passages[main].text, passages[main].spans({term}))
-        found = {"field": FIELDS[main], "words": [word], "how": "term"}
-        places = ", ".join(field for field, count in zip(FIELDS, counts, strict=True) if count)
+        found = {"field": _NAMES[main], "words": [word], "how": "term"}
+        marked = passages[main].marked(_NAMES[main], {term})
+        places = ", ".join(field for field, count in zip(_NAMES, counts, strict=True) if count)
         factors = (
             Explanation.leaf("its weight in the problem", asked / UNIT),
             Explanation.leaf(f"its weight in the entry ({places})", held / UNIT, **found),
         )
-        node = Explanation.product(f'"{word}"', factors, word=word, text=text, marks=marks, **found)
+        node = Explanation.product(f'"{word}"', factors, word=word, **marked | found)
         # Floating point may round the last place the other way.
         return node._replace(value=times(asked, held) / UNIT)
 

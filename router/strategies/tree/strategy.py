@@ -13,8 +13,8 @@ from router.stages.run import Run, counts
 from router.strategies.base import Strategy
 from router.strategies.tree.cards import card
 from router.strategies.tree.graph import ChoiceGraph
-from router.strategies.tree.index import TreeIndex, built_index
-from router.strategies.tree.ranking import NO_SHARED_WORD, TreeRanking
+from router.strategies.tree.index import TreeIndex, built_index, layout_of
+from router.strategies.tree.ranking import TreeRanking
 from router.strategies.tree.search import Beam
 from router.text.words import terms
 
@@ -69,20 +69,21 @@ class Tree(Strategy[TreeSettings]):
         run.admit(self.pins)
         run.fields["cards"] = lambda: [card(row) for row in run.rows]
 
-        asked = Counter(terms(run.query.problem))
+        problem = self.with_synonyms(run.query.problem)
+        asked = Counter(terms(problem))
         run.step("terms", "terms", {"tokens": list(asked)})
         if not asked:
             return run.stop("empty", "The problem has no words, or only stopwords.")
         run.step("empty", "has_tokens", {"out": run.candidates.count})
 
         run.filter()
-        ranking = TreeRanking(self._index, run, asked, self._beam)
+        ranking = TreeRanking(self._index, run, problem, asked, self._beam)
         size = run.candidates.count
         if size:
             run.step("beam", "searched", lambda: _beam_detail(ranking, size))
             run.step("reopen", "searched", lambda: _reopen_detail(ranking, size, self._index))
             run.step("evidence", "applied", lambda: counts(size, ranking.count()))
-        return run.deliver(ranking, limit=10, reason=NO_SHARED_WORD)
+        return run.deliver(ranking, limit=10, reason=ranking.no_evidence)
 
     @cached_property
     def _beam(self) -> Beam:
@@ -91,8 +92,8 @@ class Tree(Strategy[TreeSettings]):
     @cached_property
     def _index(self) -> TreeIndex:
         if self.settings.graph is None:
-            return self.corpus.index(built_index, self.settings.max_children)
-        return TreeIndex(self.corpus, self.settings.graph)
+            return self.corpus.derived(built_index, self.settings.max_children)
+        return TreeIndex(self.corpus, layout_of(self.corpus, self.settings.graph))
 
 
 def _beam_detail(ranking: TreeRanking, size: int) -> Detail:

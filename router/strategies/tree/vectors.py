@@ -3,25 +3,16 @@
 import math
 from array import array
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 
-from router.catalog.entry import Entry
 from router.index.corpus import Corpus
+from router.index.fields import DESCRIPTION, NAME, OPEN_FIRST, TAGS
 from router.index.mask import Mask
-from router.text.words import terms
+from router.index.postings import summed
 
 UNIT = 10**9
-FIELDS = ("name", "description", "tags", "open_first")
-
-
-def field_texts(entry: Entry) -> tuple[str, str, str, str]:
-    """The texts that are scored, in the order of `FIELDS`."""
-    summaries = " ".join(pointer.summary for pointer in entry.open_first)
-    return entry.name, entry.description, " ".join(entry.tags), summaries
-
-
-def entry_terms(entry: Entry) -> list[str]:
-    return terms(" ".join(field_texts(entry)))
+FIELDS = (NAME, DESCRIPTION, TAGS, OPEN_FIRST)
 
 
 def times(first: int, second: int) -> int:
@@ -30,39 +21,49 @@ def times(first: int, second: int) -> int:
 
 
 class Vectors:
-    """For each term, the entries that have it and its weight in each."""
+    """Each term's weight in the entries that have it, worked out when it is first asked for."""
 
     def __init__(self, corpus: Corpus) -> None:
         self._size = corpus.size
-        counted = [Counter(entry_terms(entry)) for entry in corpus.entries]
-        holders = Counter(term for counts in counted for term in counts)
-        self._idf = {term: self._idf_of(count) for term, count in holders.items()}
-        self.postings = {term: (array("I"), array("I")) for term in holders}
-        for position, counts in enumerate(counted):
-            for term, weight in _unit_vector(counts, self._idf).items():
-                positions, weights = self.postings[term]
-                positions.append(position)
-                weights.append(weight)
+        self._fields = list(filter(None, map(corpus.postings, FIELDS)))
+        self._lengths = array("Q", corpus.summary("tree_lengths", self._vector_lengths))
+        # A term's idf, and the positions and weights of the entries that have it.
+        self.terms = corpus.cache(self._term, lambda found: 300 + 8 * len(found[1]))
 
     def of_problem(self, counts: Mapping[str, int], visible: Mask) -> dict[str, int]:
         """The weights of a problem's terms. One that only hidden entries have is as if unknown."""
-        flags = visible.flags
-        known = {
-            term: self._idf[term]
-            for term in counts
-            if term in self._idf and any(map(flags.__getitem__, self.postings[term][0]))
-        }
-        vector = _unit_vector(counts, dict.fromkeys(counts, self._idf_of(0)) | known)
-        return {term: vector[term] for term in known}
+        is_visible, found = visible.flags.__getitem__, self.terms
+        known = {t: found[t][0] for t in counts if any(map(is_visible, found[t][1]))}
+        unknown = self._idf(0)
+        raw = {term: count * known.get(term, unknown) for term, count in counts.items()}
+        length = _length(raw.values())
+        return {term: raw[term] * UNIT // length for term in known}
 
-    def of_entry(self, entry: Entry) -> dict[str, int]:
-        return _unit_vector(Counter(entry_terms(entry)), self._idf)
+    def by_entry(self) -> list[dict[str, int]]:
+        """Every entry's term counts, read back from the index."""
+        counted: list[dict[str, int]] = [{} for _ in range(self._size)]
+        for field in self._fields:
+            for term, (positions, counts) in field.items():
+                for own, count in zip(map(counted.__getitem__, positions), counts, strict=True):
+                    own[term] = own.get(term, 0) + count
+        return counted
 
-    def _idf_of(self, holders: int) -> int:
-        return round((1 + math.log((self._size + 1) / (holders + 1))) * UNIT)
+    def _term(self, term: str) -> tuple[int, Sequence[int], Sequence[int]]:
+        counts, lengths = summed(self._fields, term), self._lengths
+        idf = self._idf(len(counts))
+        unit = idf * UNIT
+        weights = [count * unit // lengths[position] for position, count in counts.items()]
+        return idf, array("I", counts), array("I", weights)
+
+    def _vector_lengths(self) -> bytes:
+        counted = self.by_entry()
+        idf = {term: self._idf(n) for term, n in Counter(chain.from_iterable(counted)).items()}
+        lengths = [_length([n * idf[term] for term, n in own.items()]) for own in counted]
+        return array("Q", lengths).tobytes()
+
+    def _idf(self, frequency: int) -> int:
+        return round((1 + math.log((self._size + 1) / (frequency + 1))) * UNIT)
 
 
-def _unit_vector(counts: Mapping[str, int], idf: Mapping[str, int]) -> dict[str, int]:
-    raw = {term: count * idf[term] for term, count in counts.items()}
-    length = math.isqrt(sum([value * value for value in raw.values()]))
-    return {term: value * UNIT // length for term, value in raw.items()}
+def _length(values: Iterable[int]) -> int:
+    return math.isqrt(sum([value * value for value in values]))
