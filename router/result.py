@@ -57,20 +57,15 @@ class Result:
         run = self._run
         if run.query.budget is None and not self._strategy.all_as_rules:
             return ""
-        delivered = {row.position for row in run.rows}
-        unfitted = (p for p, (fate, door) in run.settled.items() if _is_unfitted(fate, door))
-        matches = (row.position for row in run.ranking.rows()) if run.ranking else ()
-        cut = (p for part in (unfitted, matches) for p in part if p not in delivered)
-        return run.budget.summary(map(run.corpus.entries.__getitem__, cut))
+        return run.budget.summary(run.cut())
 
     @cached_property
     def budget(self) -> dict[str, int] | None:
         """Tokens spent on `always`, `rows` and `summary`; None when no budget was given."""
         if self._run.query.budget is None:
             return None
-        return self._run.budget.report(
-            (item.entry for item in self.always), self.rows, self.summary
-        )
+        always = (item.entry for item in self.always)
+        return self._run.budget.report(always, self.rows, self.summary, self.advice)
 
     def flowchart(self) -> dict[str, list[dict[str, Any]]]:
         """The strategy's nodes and edges, lit and counted by this query."""
@@ -131,9 +126,8 @@ class Result:
 
     def to_markdown(self) -> str:
         """The included entries and rows in full, ready to put in a prompt."""
-        from router.render.markdown import bundle
-
-        return bundle(self.always, self.rows, self.summary, self.advice)
+        always = (item.entry for item in self.always)
+        return self._run.budget.markdown(always, self.rows, self.summary, self.advice)
 
     def to_cards(self) -> str:
         """The same entries in a few lines each: name, description, path and matched words."""
@@ -162,8 +156,3 @@ class Result:
 
     def __repr__(self) -> str:
         return f"Result(status={self.status!r}, rows={self.rows[:5]!r}, row_count={len(self.rows)})"
-
-
-def _is_unfitted(fate: Fate, door: str) -> bool:
-    """Whether an entry was bound for `always` and did not fit."""
-    return fate.stage == "over_budget" and door != fate.stage

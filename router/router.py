@@ -153,6 +153,7 @@ class Router:
         )
         run = Run(self._corpus, self._costs, query)
         self._strategy.route(run)
+        run.finish()
         return Result(self._strategy, run)
 
     def why_not(self, slug: str, problem: str = "", **options: Any) -> "Diagnosis":

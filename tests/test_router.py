@@ -106,8 +106,8 @@ def test_hydrate_respects_scope_and_suggests_only_what_is_visible():
 
 def test_a_callers_token_counter_decides_what_fits():
     router = Router(CATALOG, count_tokens=lambda text: len(text.split()))
-    assert slugs(router.route("disk", budget=4)) == ["disk"]
-    assert slugs(router.route("disk", budget=9)) == ["disk", "quota"]
+    assert slugs(router.route("disk", budget=5)) == ["disk"]
+    assert slugs(router.route("disk", budget=11)) == ["disk", "quota"]
 
 
 def test_the_plain_functions_are_always_tiered():

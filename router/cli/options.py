@@ -32,13 +32,11 @@ def add_routing_arguments(parser: argparse.ArgumentParser, *more_strategies: str
     add("--context", metavar="JSON", help="what rules routes on when the problem is empty")
     add("--now", metavar="DATE", help="the ISO date or time that ages count from (default: today)")
 
-    add = parser.add_argument_group("filters and scope").add_argument
+    add = parser.add_argument_group("filters").add_argument
     add("--domain", help="only entries in this domain")
     add("--cluster", help="only entries in this cluster")
     add("--type", action="append", metavar="KIND", help="only entries of this kind; repeats")
-    for key in SCOPE_KEYS:
-        add(f"--{key.replace('_', '-')}", metavar="NAME", help=f"the query's {key}")
-    add("--context-tags", metavar="JSON", help='more scope tags, such as {"env": "prod"}')
+    add_scope_arguments(parser)
 
     add = parser.add_argument_group("settings").add_argument
     add("--min-confidence", type=float, metavar="X", help="weighted: refuse matches below this")
@@ -54,6 +52,13 @@ def add_routing_arguments(parser: argparse.ArgumentParser, *more_strategies: str
     add("--set", action="append", metavar="NAME=VALUE", help="any setting of the strategy; repeats")
 
 
+def add_scope_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("scope").add_argument
+    for key in SCOPE_KEYS:
+        add(f"--{key.replace('_', '-')}", metavar="NAME", help=f"the query's {key}")
+    add("--context-tags", metavar="JSON", help='more scope tags, such as {"env": "prod"}')
+
+
 def router_of(arguments: argparse.Namespace) -> Router:
     return Router(open_catalog(arguments), arguments.strategy, settings_of(arguments))
 
@@ -63,6 +68,8 @@ def problem_of(arguments: argparse.Namespace, strategy: str) -> str:
         raise RouteError("the problem is given twice; use PROBLEM or --problem, not both")
     problem: str | None = arguments.problem if arguments.text is None else arguments.text
     if problem == "-":
+        if sys.stdin is None:
+            raise RouteError("standard input is closed; give the problem in quotes instead of '-'")
         # Four bytes a character at most, so this is enough to tell that it is too long.
         data = sys.stdin.buffer.read(4 * MAX_PROBLEM_CHARACTERS + 8)
         return decode(data, "standard input").removesuffix("\n")
@@ -87,20 +94,23 @@ def settings_of(arguments: argparse.Namespace) -> dict[str, Any]:
 
 def route_options(arguments: argparse.Namespace) -> dict[str, Any]:
     """The keyword arguments of `Router.route`."""
-    scope = _json_object(arguments.context_tags, "--context-tags")
-    scope |= {key: getattr(arguments, key) for key in SCOPE_KEYS if getattr(arguments, key)}
     return {
         "limit": arguments.limit,
         "domain": arguments.domain,
         "cluster": arguments.cluster,
         "include_notes": not arguments.no_notes,
-        "scope": scope,
+        "scope": scope_of(arguments),
         "kinds": arguments.type,
         "paths": arguments.path,
         "context": _json_object(arguments.context, "--context"),
         "budget": arguments.budget,
         "now": arguments.now,
     }
+
+
+def scope_of(arguments: argparse.Namespace) -> dict[str, Any]:
+    scope = _json_object(arguments.context_tags, "--context-tags")
+    return scope | {key: getattr(arguments, key) for key in SCOPE_KEYS if getattr(arguments, key)}
 
 
 def _json_object(text: str | None, flag: str) -> dict[str, Any]:

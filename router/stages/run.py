@@ -1,7 +1,7 @@
 """One query on its way through the stages."""
 
-from collections.abc import Callable, Mapping
-from itertools import islice
+from collections.abc import Callable, Iterator, Mapping
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from router import fate
@@ -15,7 +15,7 @@ from router.row import Row
 from router.stages import filters, partition
 from router.stages.budget import Budget, TokenCosts
 from router.stages.ranking import Ranking as Ranking
-from router.stages.safeguards import Pins, elsewhere_fate, match_paths
+from router.stages.safeguards import PathMatches, Pins, elsewhere_fate, path_matches
 
 
 class Included(NamedTuple):
@@ -36,7 +36,7 @@ class Run:
     why_below: Callable[[int, int], str] | None = None
     limit = 0
     _filtered: Mask | None = None
-    _elsewhere: Mask | None = None
+    _by_path: PathMatches | None = None
 
     def __init__(self, corpus: Corpus, costs: TokenCosts, query: Query) -> None:
         self.corpus = corpus
@@ -118,6 +118,35 @@ class Run:
         if self.rows:
             self.step("ranked", "routed", {"in": len(self.rows)})
 
+    def finish(self) -> None:
+        """Whatever the strategy did, attach the rules for every file that are not yet rows."""
+        if not (self._by_path and self._by_path.last):
+            return
+        flags, delivered = self.filtered().flags, {row.position for row in self.rows}
+        for position, reason in self._by_path.last.items():
+            if flags[position] and position not in delivered and position not in self.settled:
+                entry = self.corpus.entries[position]
+                refusal = self.budget.spend_last(entry)
+                if not refusal:
+                    self.always.append(Included(entry.slug, reason, entry))
+                self.settled[position] = refusal or _always(reason), "attached"
+
+    def cut(self) -> Iterator[Entry]:
+        """What the limit or the budget kept out of the bundle, the most pressing first."""
+        last = self._by_path.last if self._by_path else {}
+        unfitted = [
+            position
+            for position, (found, door) in self.settled.items()
+            if found.stage == fate.OVER_BUDGET and door != found.stage
+        ]
+        matches = (row.position for row in self.ranking.rows()) if self.ranking else ()
+        seen = {row.slug for row in self.rows} | {item.slug for item in self.always}
+        for position in chain((p for p in unfitted if p not in last), matches, unfitted):
+            entry = self.corpus.entries[position]
+            if entry.slug not in seen:
+                seen.add(entry.slug)
+                yield entry
+
     def fate_of(self, entry: Entry) -> tuple[Fate, str]:
         """Where an entry ended, and the label of the flowchart exit that it took."""
         found = partition.hidden_fate(self.corpus, entry, self.query.scope)
@@ -125,7 +154,7 @@ class Run:
             position = self.corpus.position_of[entry.slug]
             if position in self.settled:
                 return self.settled[position]
-            if self._elsewhere and position in self._elsewhere:
+            if self._by_path and position in self._by_path.elsewhere:
                 found = elsewhere_fate(entry)
             elif self.ranking is None:
                 return Fate(fate.NO_EVIDENCE, self.reason or ""), "stopped"
@@ -173,16 +202,17 @@ class Run:
         self.warnings += self.budget.charge_pins(item.entry for item in self.always)
 
     def _match_paths(self) -> None:
-        self._elsewhere, attached = match_paths(self.corpus, self.query.paths, self.warnings)
-        self.narrow("globs", self.candidates - self._elsewhere)
+        found = self._by_path = path_matches(self.corpus, self.query.paths, self.warnings)
+        self.narrow("globs", self.candidates - found.elsewhere)
         flags = (self.candidates & self.filtered()).flags
-        reasons = {place: reason for place, reason in attached.items() if flags[place]}
+        reasons = {place: reason for place, reason in found.attached.items() if flags[place]}
         self.include("path_match", reasons, "attached")
 
     def _pack(self) -> None:
         best = self.rows
         self.rows, refused = self.budget.pack(best)
-        self.settled.update((position, (why, why.stage)) for position, why in refused.items())
+        self.settled |= {position: (why, why.stage) for position, why in refused.items()}
+        self.warnings += self.budget.warnings
         self.step("budget", "applied", counts(len(best), len(self.rows)))
         if not self.rows:
             self.reason = "Entries match, but none fits in the token budget."

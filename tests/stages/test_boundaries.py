@@ -154,18 +154,12 @@ def test_all_else_fits_in_what_safeguards_leave(runs):
         budget = case.options["budget"]
         if budget is None:
             continue
-        cost = {
-            entry["slug"]: estimate_tokens(
-                "\n".join([entry["display_name"], entry["description"], entry["body"]])
-            )
-            for entry in case.entries
-        }
         guarded = safeguards(case, result.strategy)
-        left = budget - sum(cost[slug] for slug in guarded)
         others = [item.slug for item in (*result.always, *result.rows) if item.slug not in guarded]
         assert len(others) == len(set(others))
-        assert sum(map(cost.get, others)) + estimate_tokens(result.summary) <= max(left, 0)
-        assert (left < 0) == any(f"{-left} over" in warning for warning in result.warnings)
+        over = estimate_tokens(result.to_markdown()) - budget
+        assert over <= 0 or not (others or result.summary)
+        assert (over > 0) == any(f"{over} over" in warning for warning in result.warnings)
 
 
 def test_explanations_add_up(runs):

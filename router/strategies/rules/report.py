@@ -38,5 +38,5 @@ def _line(run: Run, position: int, stage: str, reason: str) -> Line:
         "stage": stage,
         "reason": reason,
         "score": row.score if row else None,
-        "tokens": run.costs.of(entry),
+        "tokens": run.costs.in_bundle(entry),
     }

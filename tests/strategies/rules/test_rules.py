@@ -20,7 +20,7 @@ def rule(slug, description="", **fields):
 
 
 def sized(slug, words, tokens, **fields):
-    """A rule that costs exactly so many tokens."""
+    """A rule of exactly so many tokens, before the bundle's marks."""
     return rule(slug, words.ljust(4 * tokens - len("The\n"), "."), **fields)
 
 
@@ -88,7 +88,7 @@ def test_safeguards_are_outside_top_k_and_stay_over_budget():
     assert slugs(router.route("retry")) == ["match"]
     result = router.route("retry", budget=42, paths="api/a.py")
     assert (always(result), result.rows, result.summary) == (["pin", "high"], [], "")
-    assert "8 over the budget of 42" in result.warnings[0]
+    assert "11 over the budget of 42" in result.warnings[0]
 
 
 def test_packing_skips_what_does_not_fit_and_summarises_it():
@@ -99,10 +99,10 @@ def test_packing_skips_what_does_not_fit_and_summarises_it():
         sized("unrelated", "freeze", 5),
         top_k=2,
     )
-    result = router.route("retry", budget=70)
+    result = router.route("retry", budget=85)
     assert slugs(result) == ["short"]
     assert [line.split(":")[0] for line in result.summary.splitlines()] == ["- long", "- third"]
-    assert result.budget["used"] <= 70
+    assert result.budget["used"] <= 85
     assert [(line["slug"], line["stage"]) for line in result.selected + result.dropped] == [
         ("short", "selected"),
         ("long", "over_budget"),
