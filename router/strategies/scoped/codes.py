@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from router.catalog.entry import Entry
 from router.index.corpus import Corpus
 from router.index.mask import Mask
+from router.index.parts import Field
 from router.text.normalise import Span
 from router.text.passage import Passage
 from router.text.stopwords import STOPWORDS
@@ -27,8 +28,6 @@ _ORACLE_PADDING = re.compile(r"(?<=ora-)0+(?=[0-9])")
 _PIECE = re.compile(rf"[^\W_{CJK}]+|\S")
 _HYPHENS = str.maketrans("‐‑‒–", "----")
 _OTHER_CARD_KINDS = ("environment_fact", "preference", "failure_scenario", "human_correction")
-
-Pieces = tuple[str, ...]
 
 
 def card_body(entry: Entry) -> str:
@@ -72,30 +71,36 @@ class Codes:
     """The cards that each code selects, with the code as each of them spells it."""
 
     def __init__(self, corpus: Corpus) -> None:
-        self._holders: dict[Pieces, dict[int, str]] = {}
-        self._lengths: dict[str, set[int]] = {}
-        for position, entry in enumerate(corpus.entries):
-            for code in _selecting_codes(entry):
-                pieces = _pieces(code)
-                if pieces:
-                    self._holders.setdefault(pieces, {}).setdefault(position, code)
-                    self._lengths.setdefault(pieces[0], set()).add(len(pieces))
+        self._entries = corpus.entries
+        self._postings = corpus.postings(_SELECTING)
+        self._starting = corpus.cache(self._starting_with, lambda codes: 100 * len(codes))
+        self._spellings = corpus.cache(self._spellings_of, lambda cards: 100 * len(cards))
 
     def select(self, problem: str, candidates: Mask) -> dict[int, list[str]]:
         """The candidates that a code in the problem selects, each with those codes."""
-        pieces = _pieces(problem)
+        pieces = _pieces(problem) if self._postings else []
         phrases = (
-            pieces[start : start + length]
+            " ".join(pieces[start : start + length])
             for start, piece in enumerate(pieces)
-            if piece in self._lengths
-            for length in sorted(self._lengths[piece])
+            for length in self._starting[piece]
         )
         selected: dict[int, list[str]] = {}
-        for code in dict.fromkeys(filter(self._holders.__contains__, phrases)):
-            for position, spelling in self._holders[code].items():
+        for code in dict.fromkeys(phrases):
+            for position, spelling in self._spellings[code].items():
                 if position in candidates:
                     selected.setdefault(position, []).append(spelling)
         return selected
+
+    def _starting_with(self, piece: str) -> list[int]:
+        """The lengths, in pieces, of the codes that start with this one."""
+        longer = {code.count(" ") + 1 for code in self._postings.starting_with(f"{piece} ")}
+        return [1] * (piece in self._postings) + sorted(longer)
+
+    def _spellings_of(self, key: str) -> dict[int, str]:
+        return {
+            position: next(c for c in _selecting_codes(self._entries[position]) if _key(c) == key)
+            for position in self._postings.positions(key)
+        }
 
 
 def _selecting_codes(entry: Entry) -> Iterator[str]:
@@ -107,8 +112,12 @@ def _selecting_codes(entry: Entry) -> Iterator[str]:
         yield from _SHAPE.findall(text) + _NUMERIC_SQLSTATE.findall(text)
 
 
-def _pieces(text: str) -> Pieces:
-    return tuple(_PIECE.findall(_folded(_plain(text))))
+def _key(code: str) -> str:
+    return " ".join(_pieces(code))
+
+
+def _pieces(text: str) -> list[str]:
+    return _PIECE.findall(_folded(_plain(text)))
 
 
 def _plain(text: str) -> str:
@@ -117,3 +126,6 @@ def _plain(text: str) -> str:
 
 def _folded(text: str) -> str:
     return _ORACLE_PADDING.sub("", text.casefold())
+
+
+_SELECTING = Field("card_codes", lambda entry: list(map(_key, _selecting_codes(entry))))

@@ -67,7 +67,7 @@ class ScopedRanking:
         search: Search,
     ) -> None:
         self._entries = corpus.entries
-        self._index = index = corpus.index(CardIndex)
+        self._index = index = corpus.derived(CardIndex)
         self._settings = settings
         self._weights = ScopeWeights(corpus, scope, settings)
         self._coded = coded

@@ -5,7 +5,6 @@ from functools import cache, cached_property, partial
 
 from router import fate
 from router.flow import Exit, Flow, Jump, Stage
-from router.index.cache import BoundedCache
 from router.stages.declared import ADMISSION, DELIVERY, EMPTY, FILTER
 from router.stages.filters import asked_filters
 from router.stages.run import Run, counts
@@ -19,7 +18,6 @@ from router.strategies.scoped.typos import Mend, Spellings, can_be_mended
 from router.text.words import term_of
 
 DEFAULT_LIMIT = 5
-_CACHE_BYTES_AN_ENTRY = 2_500
 ADVICE = (
     "Diagnose first, from the system itself, and do not borrow another asset's fix. "
     "Afterwards, write a card for what you found."
@@ -71,7 +69,7 @@ class Scoped(Strategy[ScopedSettings]):
             run.filter()
 
         problem, searched = run.query.problem, run.candidates.count
-        coded = self.corpus.index(Codes).select(problem, run.candidates)
+        coded = self.corpus.derived(Codes).select(problem, run.candidates)
         codes = sorted({code for own in coded.values() for code in own})
         run.step("codes", _outcome(coded), {"out": searched, "codes": codes, "found": len(coded)})
         terms = problem_terms(problem)
@@ -93,7 +91,7 @@ class Scoped(Strategy[ScopedSettings]):
         return run.deliver(ranking, DEFAULT_LIMIT, "No card in this scope matches the problem.")
 
     def _baseline(self, run: Run) -> dict[int, str]:
-        cards = {} if run.query.kinds else self.corpus.index(baseline_cards)
+        cards = {} if run.query.kinds else self.corpus.derived(baseline_cards)
         return {position: why for position, why in cards.items() if position in run.candidates}
 
     def _search(
@@ -125,17 +123,18 @@ class Scoped(Strategy[ScopedSettings]):
 
     def _mend(self, run: Run, term: str, word: str) -> Mend | None:
         # A word that only hidden cards have must count as unknown, or the result would betray it.
-        if not can_be_mended(word) or self.corpus.index(CardIndex).knows(term, run.visible):
+        if not can_be_mended(word) or self.corpus.derived(CardIndex).knows(term, run.visible):
             return None
-        return self.corpus.index(Spellings).mend(word, self.settings.min_similarity, run.candidates)
+        return self.corpus.derived(Spellings).mend(
+            word, self.settings.min_similarity, run.candidates
+        )
 
     @cached_property
     def _postings(self) -> Mapping[str, Posting]:
         settings = self.settings
         worth = cache(lambda in_title, in_body: sum(term_points(settings, in_title, in_body)))
-        build = partial(self.corpus.index(CardIndex).posting, worth)
-        capacity = _CACHE_BYTES_AN_ENTRY * max(self.corpus.size, 2_000)
-        return BoundedCache(build, capacity, Posting.byte_size)
+        build = partial(self.corpus.derived(CardIndex).posting, worth)
+        return self.corpus.cache(build, Posting.byte_size)
 
 
 def _record_phases(run: Run, search: Search) -> None:

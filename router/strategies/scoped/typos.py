@@ -7,10 +7,13 @@ from typing import NamedTuple
 from router.explanation import DECIMALS
 from router.index.corpus import Corpus
 from router.index.mask import Mask
-from router.index.occurrences import Occurrences
+from router.index.parts import Field
+from router.index.postings import Postings
 from router.strategies.scoped.codes import card_body, plain_words
 from router.text.stopwords import STOPWORDS
 from router.text.words import is_unspaced
+
+_WORDS = Field("card_words", lambda entry: (entry.name, card_body(entry)), plain_words)
 
 
 class Mend(NamedTuple):
@@ -34,23 +37,23 @@ class Spellings:
     """The cards' words as written, who has each, and their trigrams."""
 
     def __init__(self, corpus: Corpus) -> None:
-        texts = (f"{entry.name}\n{card_body(entry)}" for entry in corpus.entries)
-        self._holders = Occurrences(set(plain_words(text)) for text in texts).places
-        self._words = sorted(filter(can_be_mended, self._holders))
-        self._sharing = Occurrences(map(trigrams, self._words)).places
-        self._sizes = [len(trigrams(word)) for word in self._words]
+        self._holders = corpus.postings(_WORDS)
+        self._words = list(filter(can_be_mended, self._holders))
+        self._sharing = Postings.build(list(trigrams(word)) for word in self._words)
 
     def mend(self, word: str, min_similarity: float, among: Mask) -> Mend | None:
         """The most similar word that one of these cards has, so no hidden card's word is told."""
         own = trigrams(word)
-        shared = Counter(chain.from_iterable(self._sharing.get(gram, ()) for gram in own))
+        shared = Counter(chain.from_iterable(map(self._sharing.positions, own)))
         fewest = int(min_similarity * len(own))
         near = sorted(
-            (-count / (len(own) + self._sizes[number] - count), self._words[number])
+            (-count / (len(own) + self._sharing.lengths[number] - count), self._words[number])
             for number, count in shared.items()
             if count >= fewest
         )
         for negated, other in near:
-            if -negated >= min_similarity and any(p in among for p in self._holders[other]):
+            if -negated >= min_similarity and any(
+                p in among for p in self._holders.positions(other)
+            ):
                 return Mend(word, other, round(-negated, DECIMALS))
         return None
