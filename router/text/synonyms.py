@@ -1,6 +1,6 @@
 """A catalog's groups of words and phrases that mean the same."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from router.text.words import terms
 
@@ -10,17 +10,20 @@ Phrase = tuple[str, ...]
 class Synonyms:
     """Phrases are compared by their terms, so a plural or a capital makes no difference."""
 
-    def __init__(self, groups: Iterable[Iterable[str]]) -> None:
+    def __init__(
+        self, groups: Iterable[Iterable[str]], analyse: Callable[[str], list[str]] = terms
+    ) -> None:
+        self._analyse = analyse
         self._by_first_term: dict[str, list[tuple[Phrase, str]]] = {}
         for group in groups:
-            phrases = {tuple(terms(text)): text for text in group}
+            phrases = {tuple(analyse(text)): text for text in group}
             for own in filter(None, phrases):
                 others = [(own, text) for other, text in phrases.items() if other and other != own]
                 self._by_first_term.setdefault(own[0], []).extend(others)
 
     def found_in(self, problem: str) -> Iterator[tuple[Phrase, str]]:
         """The terms of each phrase in a problem, with each text that means the same."""
-        said = tuple(terms(problem)) if self._by_first_term else ()
+        said = tuple(self._analyse(problem)) if self._by_first_term else ()
         for start, term in enumerate(said):
             for phrase, other in self._by_first_term.get(term, ()):
                 if said[start : start + len(phrase)] == phrase:

@@ -47,6 +47,7 @@ PRESETS = {
     "another host": {"asset_id": "ledger-ora-02"},
     "no scope": {"asset_id": "", "db_type": ""},
     "a profile": {"problem": "slow query", "asset_id": "", "profile_id": "warehouse"},
+    "an unknown code": {"problem": "ORA-04031: unable to allocate shared memory"},
     "a new host": {"problem": "kernel panic after firmware upgrade", "asset_id": _NEW_ASSET},
 }
 
@@ -93,7 +94,10 @@ def _levels(result: Result, scope: dict[str, str]) -> Iterator[tuple[str, str, s
         yield key, f"{'No other' if key in scope else 'Any'} {name}’s cards", visible
     searched = visible - {item.slug for item in result.always}
     yield "searched", "Baseline set aside", searched
-    yield "found", "Code or words match", {s for s in searched if result.fate_of(s).stage in _FOUND}
+    found = {slug for slug in searched if result.fate_of(slug).stage in _FOUND}
+    yield "found", "Code or words match", found
+    if len(found) > len(result.rows):
+        yield "limit", f"Cut to the best {len(result.rows)}", {row.slug for row in result.rows}
 
 
 def _level(key: str, label: str, kept: set[str], arrived: list[Entry]) -> Html:

@@ -32,6 +32,16 @@ def test_the_funnel_narrows_as_the_scope_changes(page):
     assert figure.get_by_text("Diagnose first").count() == 1
 
 
+def test_the_funnel_says_when_it_has_cut_rows(page):
+    figure = page.locator("[data-figure=scoped_funnel]")
+    figure.get_by_role("button", name="this host").click()
+    figure.get_by_label("Problem").fill("full")
+    settle(page)
+    found, shown = map(int, attributes(figure, "[data-level]", "data-count")[-2:])
+    assert found > shown == len(slugs(figure))
+    assert "Cut to the best 5" in figure.inner_text()
+
+
 @pytest.mark.parametrize(
     ("preset", "searches"),
     [

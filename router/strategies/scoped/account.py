@@ -46,9 +46,11 @@ class Standing(NamedTuple):
     placing: Placing | None
 
 
-def account(entry: Entry, search: Search, standing: Standing, settings: ScopedSettings) -> Account:
+def account(
+    entry: Entry, position: int, search: Search, standing: Standing, settings: ScopedSettings
+) -> Account:
     """Occurrences x 6/pi^2 x 1/terms, which is the rank, x the scope weight."""
-    words = _word_nodes(entry, search, settings)
+    words = _word_nodes(entry, position, search, settings)
     occurrences = Explanation.sum("weighted occurrences", words.values())
     term_count = len(search.terms) or 1
     factors = (
@@ -77,26 +79,30 @@ def account(entry: Entry, search: Search, standing: Standing, settings: ScopedSe
     return Account(tree, _by_field(tree.value, occurrences), details=details)
 
 
-def _word_nodes(entry: Entry, search: Search, settings: ScopedSettings) -> dict[str, Explanation]:
+def _word_nodes(
+    entry: Entry, position: int, search: Search, settings: ScopedSettings
+) -> dict[str, Explanation]:
     texts = {"title": entry.name, "body": card_body(entry)}
     counts = [Counter(card_terms(text)) for text in texts.values()]
     passages = {field: Passage(text) for field, text in texts.items()}
     nodes: dict[str, Explanation] = {}
     for term, word in search.terms.items():
-        times = [count[term] for count in counts]
+        scored, synonym = search.stand_ins.get((term, position), (term, ""))
+        times = [count[scored] for count in counts]
         if not any(times):
             continue
         mend = search.mends.get(term)
         leaves = []
         for field, count, points in zip(texts, times, term_points(settings, *times), strict=True):
             if count:
-                spans = spans_of(passages[field], term) if len(nodes) < _MOST_WORDS_MARKED else []
+                spans = spans_of(passages[field], scored) if len(nodes) < _MOST_WORDS_MARKED else []
                 text, marks = excerpt(texts[field], spans)
                 evidence = {"field": field, "text": text, "marks": marks, "words": [word]}
-                name = f"{word}, {counted(count, 'time')} in the {field}"
-                how = "trigram" if mend else "term"
+                name = f"{synonym or word}, {counted(count, 'time')} in the {field}"
+                how = "trigram" if mend else "synonym" if synonym else "term"
                 leaves.append(Explanation.leaf(name, points / UNIT, **evidence, how=how))
-        name = f'"{word}", read as "{mend.stands_for}"' if mend else f'"{word}"'
+        meant = mend.stands_for if mend else synonym
+        name = f'"{word}", read as "{meant}"' if meant else f'"{word}"'
         nodes[term] = Explanation.sum(name, leaves, word=word)
     return nodes
 

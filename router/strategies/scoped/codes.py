@@ -1,32 +1,27 @@
 """Error codes: found before tokenising, kept whole, and matched exactly."""
 
 import re
-import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from router.catalog.entry import Entry
 from router.index.corpus import Corpus
 from router.index.mask import Mask
 from router.index.parts import Field
+from router.text.codes import ERROR_CODE, PADDED_PREFIXES, with_whole_codes
 from router.text.normalise import Span
 from router.text.passage import Passage
 from router.text.stopwords import STOPWORDS
 from router.text.words import CJK, terms, words
 
-_SHAPE = re.compile(
-    r"""(?<![A-Za-z0-9])(
-        (?i:[a-z][a-z0-9]{1,4}-[0-9]{5,6} | ora-[0-9]{1,4})         # ORA-01555, PLS-00302
-      | (?!ISO|RFC)[A-Z][A-Z0-9]{1,4}-[0-9]{4}                      # CRS-4535, SP2-0734
-      | (?![0-9]{5})(?i:(?:[0-9][0-9a-z]|h[vy]|xx|[fp]0)[0-9a-z])[0-9]{2}   # SQLSTATE 42P01
-    )(?![A-Za-z0-9]|-[0-9])""",
-    re.VERBOSE | re.ASCII,
-)
-# Five digits alone could be any number, so a card has to call them a SQLSTATE.
+_SHAPE = re.compile(ERROR_CODE)
+# Digits alone could be any number, so a text has to call them a SQLSTATE or an error.
 _NUMERIC_SQLSTATE = re.compile(r"sqlstate\W{0,3}([0-9]{5})(?![0-9])", re.IGNORECASE)
-# Oracle writes both ORA-01555 and ORA-1555.
-_ORACLE_PADDING = re.compile(r"(?<=ora-)0+(?=[0-9])")
-_PIECE = re.compile(rf"[^\W_{CJK}]+|\S")
-_HYPHENS = str.maketrans("‐‑‒–", "----")
+_NAMED_ERROR = (
+    r"(?a)\b(?:(?i:sqlstate|error(?: code)?|msg)\W{1,3}(?=[0-9]{4,5}\b)|(?=ER_[A-Z]))(\w+)"
+)
+# A ticket or a host has a code's shape too, but none of these marks.
+_SURELY_AN_ERROR = rf"(?i:{PADDED_PREFIXES})-|\w+-0|[0-9A-Z]{{5}}$"
+_PIECE = re.compile(rf"([^\W_{CJK}]+|\S)(?:-(?=[0-9]))?")
 _OTHER_CARD_KINDS = ("environment_fact", "preference", "failure_scenario", "human_correction")
 
 
@@ -38,17 +33,17 @@ def card_body(entry: Entry) -> str:
 def card_terms(text: str) -> list[str]:
     """Stems and bigrams, where a code is one term: ORA-01555 and ORA-00060 share nothing."""
     found: list[str] = []
-    for number, part in enumerate(_SHAPE.split(_plain(text))):
-        found += [_folded(part)] if number % 2 else terms(part)
+    for number, part in enumerate(_SHAPE.split(with_whole_codes(text))):
+        found += [part.casefold()] if number % 2 else terms(part)
     return found
 
 
 def problem_terms(problem: str) -> dict[str, str]:
     """The distinct `card_terms` of a problem, each with the first word that gave it."""
     found: dict[str, str] = {}
-    for number, part in enumerate(_SHAPE.split(_plain(problem))):
+    for number, part in enumerate(_SHAPE.split(with_whole_codes(problem))):
         if number % 2:
-            found.setdefault(_folded(part), part.upper())
+            found.setdefault(part.casefold(), part.upper())
         else:
             kept = [word for word in words(part) if word not in STOPWORDS]
             for term, word in zip(terms(part), kept, strict=True):
@@ -58,13 +53,16 @@ def problem_terms(problem: str) -> dict[str, str]:
 
 def plain_words(text: str) -> list[str]:
     """The words of a text outside its codes."""
-    return words(_SHAPE.sub(" ", _plain(text)))
+    return words(_SHAPE.sub(" ", with_whole_codes(text)))
 
 
 def spans_of(passage: Passage, term: str) -> list[Span]:
     """Where one of `card_terms` stands in a text."""
-    shapes = _SHAPE.finditer(passage.text)
-    return [found.span() for found in shapes if _folded(found[0]) == term] or passage.spans({term})
+    prefix, _, number = term.partition("-")
+    if not _SHAPE.fullmatch(term.upper()):
+        return passage.spans({term})
+    spelling = rf"(?ai)\b{prefix}\W?0*{number.lstrip('0')}\b" if number else rf"(?ai)\b{term}\b"
+    return [found.span() for found in re.finditer(spelling, passage.text)]
 
 
 class Codes:
@@ -73,6 +71,7 @@ class Codes:
     def __init__(self, corpus: Corpus) -> None:
         self._entries = corpus.entries
         self._postings = corpus.postings(_SELECTING)
+        self._declared = corpus.postings(_DECLARED)
         self._starting = corpus.cache(self._starting_with, lambda codes: 100 * len(codes))
         self._spellings = corpus.cache(self._spellings_of, lambda cards: 100 * len(cards))
 
@@ -91,6 +90,33 @@ class Codes:
                     selected.setdefault(position, []).append(spelling)
         return selected
 
+    def unknown(self, problem: str, visible: Mask, is_written: Callable[[str], bool]) -> list[str]:
+        """The problem's error codes that no visible card declares or, by `is_written`, mentions."""
+        if not re.search(r"\d\d|ER_", problem):
+            return []
+        text = with_whole_codes(problem)
+        shaped = {
+            found[0].upper(): None
+            for found in _SHAPE.finditer(text)
+            if re.match(_SURELY_AN_ERROR, found[0])
+            or text.startswith(":", found.end())
+            or self._has_family(found[0], visible)
+        }
+        return [
+            code
+            for code in shaped | dict.fromkeys(re.findall(_NAMED_ERROR, text))
+            if not any(p in visible for p in self._declared.positions(_key(code)))
+            and not is_written(code)
+        ]
+
+    def is_for_a_code(self, position: int) -> bool:
+        return bool(self._postings.lengths[position] or self._declared.lengths[position])
+
+    def _has_family(self, code: str, visible: Mask) -> bool:
+        """Whether a visible card is for a code with the same prefix."""
+        family = self._postings.starting_with(f"{_pieces(code)[0]} ")
+        return any(p in visible for other in family for p in self._postings.positions(other))
+
     def _starting_with(self, piece: str) -> list[int]:
         """The lengths, in pieces, of the codes that start with this one."""
         longer = {code.count(" ") + 1 for code in self._postings.starting_with(f"{piece} ")}
@@ -108,7 +134,7 @@ def _selecting_codes(entry: Entry) -> Iterator[str]:
     if entry.kind not in _OTHER_CARD_KINDS:
         yield from entry.codes
     if entry.kind == "error_resolution":
-        text = _plain(f"{entry.name}\n{card_body(entry)}")
+        text = with_whole_codes(f"{entry.name}\n{card_body(entry)}")
         yield from _SHAPE.findall(text) + _NUMERIC_SQLSTATE.findall(text)
 
 
@@ -117,15 +143,8 @@ def _key(code: str) -> str:
 
 
 def _pieces(text: str) -> list[str]:
-    return _PIECE.findall(_folded(_plain(text)))
-
-
-def _plain(text: str) -> str:
-    return text if text.isascii() else unicodedata.normalize("NFKC", text).translate(_HYPHENS)
-
-
-def _folded(text: str) -> str:
-    return _ORACLE_PADDING.sub("", text.casefold())
+    return _PIECE.findall(with_whole_codes(text).casefold())
 
 
 _SELECTING = Field("card_codes", lambda entry: list(map(_key, _selecting_codes(entry))))
+_DECLARED = Field("card_declared_codes", lambda entry: list(map(_key, entry.codes)))

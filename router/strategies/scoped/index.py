@@ -59,6 +59,9 @@ class CardIndex:
         points = dict(zip(bodied, map(worth, repeat(0), counts), strict=True))
         in_body = map(dict(zip(bodied, counts, strict=True)).get, titled, repeat(0))
         points.update(zip(titled, map(worth, in_title, in_body), strict=True))
+        return self.posting_of(points)
+
+    def posting_of(self, points: dict[int, int]) -> Posting:
         ceilings = [exact // LANE_STEP + 1 for exact in points.values()]
         return Posting(points, sparse_column(list(points), ceilings, len(self.tie_break)))
 

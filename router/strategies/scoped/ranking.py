@@ -15,6 +15,7 @@ from router.strategies.scoped.account import Placing, Standing, account, why_beh
 from router.strategies.scoped.index import CardIndex
 from router.strategies.scoped.scoring import UNIT, ScopedSettings
 from router.strategies.scoped.search import Search
+from router.text.display import one_line
 
 ORDER_KEYS = (
     "human_correction",
@@ -26,6 +27,10 @@ ORDER_KEYS = (
     "recall_hit_count",
     "slug",
 )
+
+
+def no_card_has(codes: Sequence[str]) -> str:
+    return f"No card in this scope has the code {one_line(' or '.join(codes), 200)}."
 
 
 class ScopeWeights:
@@ -65,12 +70,14 @@ class ScopedRanking:
         scope: Mapping[str, str],
         coded: Mapping[int, list[str]],
         search: Search,
+        unknown_codes: Sequence[str],
     ) -> None:
         self._entries = corpus.entries
         self._index = index = corpus.derived(CardIndex)
         self._settings = settings
         self._weights = ScopeWeights(corpus, scope, settings)
         self._coded = coded
+        self._unknown_codes = unknown_codes
         self._search = search
         self._found = search.complete.union(search.partial, coded)
         self._precedence = (index.corrections, set(coded), index.asset_bound, search.complete)
@@ -91,6 +98,10 @@ class ScopedRanking:
             return None
         if not search.terms_found(position):
             return Fate(fate.NO_EVIDENCE, "It shares no code or word with the problem.")
+        if self._unknown_codes:
+            is_whole = search.terms_found(position) == len(search.terms)
+            why = "is for another code" if is_whole else "has only part of the other words"
+            return Fate(fate.UNDER_THRESHOLD, f"{no_card_has(self._unknown_codes)} This one {why}.")
         has = f"It has {search.terms_found(position)} of the {len(search.terms)} terms"
         rank = search.score(position)
         if search.is_widened or rank < min_rank:
@@ -157,4 +168,4 @@ class ScopedRanking:
             *self._weights.of(position),
             self._placings.get(position),
         )
-        return account(self._entries[position], search, standing, self._settings)
+        return account(self._entries[position], position, search, standing, self._settings)

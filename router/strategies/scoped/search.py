@@ -1,14 +1,20 @@
 """The two phases of text search."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from router.index.corpus import Corpus
 from router.index.lanes import Totals
 from router.index.mask import Mask
 from router.strategies.scoped.index import LANE_STEP, Posting
 from router.strategies.scoped.scoring import SATURATION, UNIT, score_of
+from router.strategies.scoped.synonyms import StandIns
 from router.strategies.scoped.typos import Mend
+from router.text.words import is_unspaced
+
+# Character pairs overlap and include the function words, so a sentence has about this many
+# for each term of the same sentence in English.
+_PAIRS_A_TERM = 3
 
 
 class Search:
@@ -23,9 +29,11 @@ class Search:
         postings: Mapping[str, Posting],
         candidates: Mask,
         mends: Mapping[str, Mend],
+        stand_ins: StandIns,
     ) -> None:
         self.terms = terms
         self.mends = mends
+        self.stand_ins = stand_ins
         self._postings = [postings[term] for term in terms]
         self._points = sorted([posting.points for posting in self._postings], key=len)
         self._is_candidate = candidates.flags.__getitem__
@@ -40,14 +48,27 @@ class Search:
         self.is_widened = True
         if len(self.terms) < 2:
             return
-        floor = math.ceil(min_rank * len(self.terms) / SATURATION * UNIT)
         ceilings = Totals([posting.ceilings for posting in self._postings], corpus.everything)
+        found = self._reaching(ceilings, min_rank * len(self.terms))
+        if not "".join(self.terms).isascii():
+            held = zip(self.terms, self._postings, strict=True)
+            pairs = [(term, posting.points) for term, posting in held if is_unspaced(term)]
+            length = len(self.terms) - len(pairs) + len(pairs) / _PAIRS_A_TERM
+            found.update(
+                position
+                for position in self._reaching(ceilings, min_rank * length) - found
+                if _has_two_words([pair for pair, points in pairs if position in points])
+            )
+        self.partial = found - self.complete
+
+    def _reaching(self, ceilings: Totals, rank_sum: float) -> set[int]:
+        """The candidates whose terms' ranks add up to this much."""
+        floor = math.ceil(rank_sum / SATURATION * UNIT)
         near = list(filter(self._is_candidate, ceilings.ranked(max(floor // LANE_STEP, 1))))
         # Each term is rounded up by a step at most, so only cards this close need exact sums.
         doubt = floor // LANE_STEP + len(self.terms)
         exact = self.points({position for position in near if ceilings.points[position] <= doubt})
-        short = [position for position, points in exact.items() if points < floor]
-        self.partial = set(near).difference(short, self.complete)
+        return set(near).difference([p for p, points in exact.items() if points < floor])
 
     def points(self, cards: set[int]) -> dict[int, int]:
         """The weighted occurrences of all the terms in each of some cards."""
@@ -64,3 +85,8 @@ class Search:
         """A card's score; without a scope weight, its rank."""
         total = sum([points.get(position, 0) for points in self._points])
         return score_of(total, len(self.terms) or 1, scope_weight)
+
+
+def _has_two_words(pairs: Sequence[str]) -> bool:
+    """Whether some pairs, in the problem's order, are more than one word of three characters."""
+    return len(pairs) > 2 or (len(pairs) == 2 and pairs[0][-1] != pairs[1][0])

@@ -9,11 +9,13 @@ from router.stages.declared import ADMISSION, DELIVERY, EMPTY, FILTER
 from router.stages.filters import asked_filters
 from router.stages.run import Run, counts
 from router.strategies.base import Strategy
-from router.strategies.scoped.codes import Codes, problem_terms
+from router.strategies.scoped.bounds import scope_warnings
+from router.strategies.scoped.codes import Codes, card_terms, problem_terms
 from router.strategies.scoped.index import CardIndex, Posting, baseline_cards
-from router.strategies.scoped.ranking import ScopedRanking
+from router.strategies.scoped.ranking import ScopedRanking, no_card_has
 from router.strategies.scoped.scoring import ScopedSettings, term_points
 from router.strategies.scoped.search import Search
+from router.strategies.scoped.synonyms import StandIns, with_synonyms
 from router.strategies.scoped.typos import Mend, Spellings, can_be_mended
 from router.text.words import term_of
 
@@ -38,7 +40,12 @@ class Scoped(Strategy[ScopedSettings]):
         FILTER._replace(label="Kind, domain and cluster match?", optional=True),
         Stage("codes", "Exact codes select error resolutions"),
         EMPTY,
-        Stage("phase_one", "Every term: limit filled?", "no", jump=Jump("evidence", "yes")),
+        Stage(
+            "phase_one",
+            "Every term: limit filled, or a code unknown?",
+            "no",
+            jump=Jump("evidence", "yes"),
+        ),
         Stage("phase_two", "Any term: anything found?", "no", jump=Jump("evidence", "yes")),
         Stage("trigram", "Mend unknown words, search again"),
         Stage(
@@ -62,33 +69,44 @@ class Scoped(Strategy[ScopedSettings]):
     )
 
     def route(self, run: Run) -> None:
-        run.fields["advice"] = lambda: None if run.ranking and run.ranking.count() else ADVICE
+        problem, codes = run.query.problem, self.corpus.derived(Codes)
         run.admit(self.pins, show_all=True)
+        if run.query.scope:
+            run.warnings += self._scope_warnings[tuple(run.query.scope.items())]
         run.include("baseline", self._baseline(run), "baseline")
         if asked_filters(run.query):
             run.filter()
 
-        problem, searched = run.query.problem, run.candidates.count
-        coded = self.corpus.derived(Codes).select(problem, run.candidates)
-        codes = sorted({code for own in coded.values() for code in own})
-        run.step("codes", _outcome(coded), {"out": searched, "codes": codes, "found": len(coded)})
+        searched = run.candidates.count
+        coded = codes.select(problem, run.candidates)
+        unknown = codes.unknown(problem, run.visible, lambda code: self._is_written(code, run))
+        selecting = sorted({code for own in coded.values() for code in own})
+        detail = {"codes": selecting, "found": len(coded), "unknown": unknown}
+        run.step("codes", _outcome(coded), {"out": searched, **detail})
+        run.fields["advice"] = lambda: None if run.ranking and found and not unknown else ADVICE
         terms = problem_terms(problem)
         if not terms and not coded:
             return run.stop("empty", "The problem has no codes or words, or only stopwords.")
         run.step("empty", "has_terms", {"out": searched, "terms": list(terms.values())})
 
-        search = self._search(run, terms, coded, mends={})
-        _record_phases(run, search)
-        if search.is_widened and not (search.complete or search.partial):
-            search = self._search_with_typos_mended(run, search, coded)
+        if unknown:
+            search = self._search_beside_codes(run, terms, unknown, coded)
+        else:
+            search = self._search(run, terms, coded, mends={})
+            _record_phases(run, search)
+            if search.is_widened and not (search.complete or search.partial):
+                search = self._search_with_typos_mended(run, search, coded)
 
-        ranking = ScopedRanking(self.corpus, self.settings, run.query.scope, coded, search)
+        ranking = ScopedRanking(self.corpus, self.settings, run.query.scope, coded, search, unknown)
         run.why_below = ranking.why_below
         found = ranking.count()
         run.step("evidence", "applied", counts(searched, found))
         if found:
             run.step("order", "ordered", {"in": found, "out": found})
-        return run.deliver(ranking, DEFAULT_LIMIT, "No card in this scope matches the problem.")
+        if found and unknown:
+            run.warnings.append(no_card_has(unknown))
+        reason = no_card_has(unknown) if unknown else "No card in this scope matches the problem."
+        return run.deliver(ranking, DEFAULT_LIMIT, reason)
 
     def _baseline(self, run: Run) -> dict[int, str]:
         cards = {} if run.query.kinds else self.corpus.derived(baseline_cards)
@@ -98,11 +116,33 @@ class Scoped(Strategy[ScopedSettings]):
         self, run: Run, terms: Mapping[str, str], coded: Collection[int], mends: Mapping[str, Mend]
     ) -> Search:
         """Phase one, and phase two if codes and phase one leave the limit unfilled."""
-        search = Search(terms, self._postings, run.candidates, mends)
+        search = self._phase_one(run, terms, mends)
         limit = DEFAULT_LIMIT if run.query.limit is None else run.query.limit
         if not limit or len(search.complete.union(coded)) < limit:
             search.widen(self.corpus, self.settings.min_rank)
         return search
+
+    def _phase_one(self, run: Run, terms: Mapping[str, str], mends: Mapping[str, Mend]) -> Search:
+        postings, stand_ins = self._postings, StandIns()
+        if self.corpus.synonyms:
+            postings, stand_ins = with_synonyms(self.corpus, run.query.problem, postings)
+        return Search(terms, postings, run.candidates, mends, stand_ins)
+
+    def _search_beside_codes(
+        self, run: Run, terms: Mapping[str, str], unknown: list[str], coded: Collection[int]
+    ) -> Search:
+        """Beside an unknown code, a card needs every other word and no code of its own."""
+        unmatched = {term for code in unknown for term in card_terms(code)}
+        search = self._phase_one(run, {t: w for t, w in terms.items() if t not in unmatched}, {})
+        is_for_a_code = self.corpus.derived(Codes).is_for_a_code
+        search.complete = {p for p in search.complete if p in coded or not is_for_a_code(p)}
+        detail = {"out": run.candidates.count, "found": len(search.complete)}
+        run.step("phase_one", "unknown_code", detail)
+        return search
+
+    def _is_written(self, code: str, run: Run) -> bool:
+        index, own = self.corpus.derived(CardIndex), card_terms(code)
+        return all(index.knows(term, run.visible) for term in own)
 
     def _search_with_typos_mended(self, run: Run, search: Search, coded: Collection[int]) -> Search:
         terms: dict[str, str] = {}
@@ -128,6 +168,11 @@ class Scoped(Strategy[ScopedSettings]):
         return self.corpus.derived(Spellings).mend(
             word, self.settings.min_similarity, run.candidates
         )
+
+    @cached_property
+    def _scope_warnings(self) -> Mapping[tuple[tuple[str, str], ...], list[str]]:
+        corpus = self.corpus
+        return corpus.cache(lambda tags: list(scope_warnings(corpus, tags)), lambda w: 200 * len(w))
 
     @cached_property
     def _postings(self) -> Mapping[str, Posting]:

@@ -1,0 +1,35 @@
+"""Cards that have a synonym in place of a problem's term."""
+
+from collections import ChainMap
+from collections.abc import Mapping
+
+from router.index.corpus import Corpus
+from router.strategies.scoped.codes import card_terms
+from router.strategies.scoped.index import CardIndex, Posting
+from router.text.synonyms import Synonyms
+
+# For a problem's term and a card that lacks it: the card's term that is scored, and its phrase.
+StandIns = dict[tuple[str, int], tuple[str, str]]
+
+
+def with_synonyms(
+    corpus: Corpus, problem: str, postings: Mapping[str, Posting]
+) -> tuple[Mapping[str, Posting], StandIns]:
+    """A card needs every term of a synonym, and earns the points of the one that it has least."""
+    points: dict[str, dict[int, int]] = {}
+    stand_ins: StandIns = {}
+    for phrase, other in dict.fromkeys(corpus.derived(_synonyms).found_in(problem)):
+        held = {term: postings[term].points for term in card_terms(other)}
+        for position in set.intersection(*map(set, held.values())):
+            least, scored = min((own[position], term) for term, own in held.items())
+            for term in phrase:
+                if term not in points:
+                    points[term] = dict(postings[term].points)
+                if position not in points[term]:
+                    points[term][position], stand_ins[term, position] = least, (scored, other)
+    widened = {term: corpus.derived(CardIndex).posting_of(own) for term, own in points.items()}
+    return ChainMap(widened, postings) if widened else postings, stand_ins  # type: ignore[arg-type]
+
+
+def _synonyms(corpus: Corpus) -> Synonyms:
+    return Synonyms(corpus.synonyms, card_terms)
