@@ -1,12 +1,25 @@
 """Say which skills, rules, tools and runbooks are relevant to a problem, and exactly why."""
 
-from router.catalog import Catalog
-from router.catalog.entry import sort_notes_by_relevance
-from router.errors import CatalogError, GraphBuildError, ItemNotFoundError, RouteError, RouterError
-from router.fixtures import evaluate_fixture_dir
-from router.limits import STRICT_CONFIDENCE
-from router.router import Router, route_annexes, route_catalog
-from router.text.normalise import ROUTE_MATCH_STOPWORDS
+from importlib import import_module
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from router.catalog import Catalog, Entry
+    from router.catalog.entry import sort_notes_by_relevance
+    from router.errors import (
+        CatalogError,
+        GraphBuildError,
+        ItemNotFoundError,
+        RouteError,
+        RouterError,
+    )
+    from router.explanation import Explanation
+    from router.fixtures import evaluate_fixture_dir
+    from router.limits import STRICT_CONFIDENCE
+    from router.result import Result
+    from router.router import Router, route_annexes, route_catalog
+    from router.row import Row
+    from router.text.normalise import ROUTE_MATCH_STOPWORDS
 
 __version__ = "0.1.0"
 __all__ = [
@@ -14,13 +27,43 @@ __all__ = [
     "STRICT_CONFIDENCE",
     "Catalog",
     "CatalogError",
+    "Entry",
+    "Explanation",
     "GraphBuildError",
     "ItemNotFoundError",
+    "Result",
     "RouteError",
     "Router",
     "RouterError",
+    "Row",
     "evaluate_fixture_dir",
     "route_annexes",
     "route_catalog",
     "sort_notes_by_relevance",
 ]
+
+# Each name is imported when first used, so that a command loads only what it runs.
+_HOMES = {
+    "catalog.catalog": "Catalog",
+    "catalog.entry": "Entry sort_notes_by_relevance",
+    "errors": "CatalogError GraphBuildError ItemNotFoundError RouteError RouterError",
+    "explanation": "Explanation",
+    "fixtures": "evaluate_fixture_dir",
+    "limits": "STRICT_CONFIDENCE",
+    "result": "Result",
+    "router": "Router route_annexes route_catalog",
+    "row": "Row",
+    "text.normalise": "ROUTE_MATCH_STOPWORDS",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name):
+        for module, names in _HOMES.items():
+            if name in names.split():
+                globals()[name] = getattr(import_module(f"{__name__}.{module}"), name)
+                return globals()[name]
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__():
+        return sorted({*globals(), *__all__})

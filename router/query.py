@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping
+from copy import copy
 from datetime import date, datetime, timezone
 from types import MappingProxyType
 from typing import Any, TypeVar
@@ -58,6 +59,13 @@ class Query:
         self.context = _EMPTY if context is None else _checked("context", _context, context)
         self.budget = None if budget is None else _checked("budget", values.count, budget)
         self._now = None if now is None else _checked("now", values.moment, now)
+
+    def without_filters(self) -> "Query":
+        """The same question of every domain, cluster and kind, with no limit and no budget."""
+        other = copy(self)
+        other.domain = other.cluster = other.budget = None
+        other.kinds, other.limit = (), 0
+        return other
 
     @property
     def now(self) -> datetime:

@@ -160,19 +160,26 @@ class Router:
         """Where an entry fell, and the smallest edit proven to change that. Options as `route`."""
         from router.diagnosis import diagnose
 
+        if slug in self.catalog and slug not in self._corpus.contents.by_slug:
+            raise ItemNotFoundError(
+                f"{describe(slug)} was registered after this router was built, so it is not routed "
+                "to; use router.edited(add=[entry])"
+            )
         return diagnose(self, slug, problem, options)
 
     def hydrate(self, slug: str, *, scope: Mapping[str, Any] | None = None) -> Any:
         """A deep copy of an entry's payload. A scoped entry needs its `scope`, as in `route`."""
         asked = Query("", scope=scope).scope
-        if slug not in self.catalog or hidden_fate(self._corpus, self.catalog.get(slug), asked):
+        entry = self._corpus.contents.by_slug.get(slug) if isinstance(slug, str) else None
+        if entry is None or hidden_fate(self._corpus, entry, asked):
             raise self._not_found(slug, asked)
-        payload = self.catalog.get(slug).payload
+        payload = entry.payload
         return {} if payload is None else copy.deepcopy(payload)
 
     def _not_found(self, slug: object, scope: Mapping[str, str]) -> ItemNotFoundError:
         """The error for a wrong slug. It suggests only entries that the scope may see."""
-        visible = [e for e in self.catalog if not hidden_fate(self._corpus, e, scope)]
+        entries = self._corpus.contents.by_slug.values()
+        visible = [e for e in entries if not hidden_fate(self._corpus, e, scope)]
         # Entries that share a name have prefixed slugs, which the bare name should lead to.
         named = [repr(entry.slug) for entry in visible if entry.display_name == slug][:5]
         hint = f" Did you mean {' or '.join(named)}?" if named else ""

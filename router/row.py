@@ -1,7 +1,7 @@
 """One ranked entry. Its account is worked out when first read, so that ranking stays cheap."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from router.catalog.entry import Entry
 from router.explanation import Explanation
@@ -30,24 +30,51 @@ class Account(NamedTuple):
 class Row:
     """An entry with its score. Every field of the row's record can be read as an attribute."""
 
-    __slots__ = ("_account", "_breakdown", "confidence", "entry", "position", "score")
+    __slots__ = ("_account", "_breakdown", "_card", "confidence", "entry", "position", "score")
+
+    if TYPE_CHECKING:
+        # The fields that only some strategies give.
+        tokens: int
+        priority: int
+        remark: str
+        has_schema: bool
+        tree_path: list[str]
+        rank: float
+        scope_weight: float
+        phase: int | None
+        matched_codes: list[str]
+        typos: list[dict[str, Any]]
+        placed_by: str | None
+        occurrence_count: int
+        recall_hit_count: int
+        last_seen: str | None
+        created: str | None
+        chunk: int | None
+        named_entities: list[str]
+        evidence_path: list[str]
+        evidence_ties: list[str]
 
     def __init__(
         self,
         entry: Entry,
         position: int,
         score: float,
-        account: Callable[[int], Account],
+        account: Account | Callable[[int], Account],
         confidence: float | None = None,
         breakdown: Callable[[int], dict[str, float]] | None = None,
+        card: Callable[[Entry], Mapping[str, Any]] | None = None,
     ) -> None:
-        """`breakdown` is a short cut for a strategy whose accounts have no `details`."""
+        """`breakdown` is a short cut for a strategy whose accounts have no `details`.
+
+        `card` gives those of the `details` that stand in for the entry's description and tags.
+        """
         self.entry = entry
         self.position = position
         self.score = score
         self.confidence = confidence
-        self._account: Account | Callable[[int], Account] = account
+        self._account = account
         self._breakdown = breakdown
+        self._card = card
 
     @property
     def account(self) -> Account:
@@ -58,6 +85,38 @@ class Row:
     @property
     def slug(self) -> str:
         return self.entry.slug
+
+    @property
+    def display_name(self) -> str:
+        return self.entry.name
+
+    @property
+    def description(self) -> str:
+        return str(self._card(self.entry)["description"]) if self._card else self.entry.description
+
+    @property
+    def tags(self) -> list[str]:
+        return list(self._card(self.entry)["tags"] if self._card else self.entry.tags)
+
+    @property
+    def source_kind(self) -> str:
+        return self.entry.source_kind
+
+    @property
+    def kind(self) -> str:
+        return self.entry.kind
+
+    @property
+    def path(self) -> str:
+        return self.entry.path
+
+    @property
+    def routing_summary(self) -> dict[str, Any]:
+        return self.entry.routing_summary()
+
+    @property
+    def matched_note_ids(self) -> list[str]:
+        return list(self.account.matched_note_ids)
 
     @property
     def explanation(self) -> Explanation:
@@ -96,12 +155,18 @@ class Row:
             "explanation": account.explanation.to_dict(),
         }
 
-    def __getattr__(self, name: str) -> Any:
-        if not name.startswith("_") and name not in self.__slots__:
-            record = self.to_dict()
-            if name in record:
-                return record[name]
-        raise AttributeError(f"a row has no field {name!r}")
+    # Hidden from type checkers, which would otherwise accept any name.
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name):
+            if not name.startswith("_") and name not in self.__slots__ and name in self.details:
+                return self.details[name]
+            raise AttributeError(f"a row has no field {name!r}")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy holds its account, and nothing of the index that gave it."""
+        own = self.entry, self.position, self.score, self.account, self.confidence
+        return Row, (*own, None, self._card)
 
     def __repr__(self) -> str:
         return f"Row(slug={self.slug!r}, score={self.score!r})"

@@ -63,3 +63,4 @@ FILTERS = {
     facet: Field(f"filter_{facet}", partial(filter_values, facet=facet), lambda v: (normalise(v),))
     for facet in FILTER_FACETS
 }
+WRITTEN = {facet: Field(f"written_{facet}", field.texts) for facet, field in FILTERS.items()}

@@ -2,21 +2,38 @@
 
 from collections.abc import Iterator, Mapping
 from itertools import cycle
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from router.explanation import format_number
 from router.row import Row
+from router.stages.run import Included
 from router.text.display import counted, one_line, printable
-
-if TYPE_CHECKING:
-    from router.result import Result
 
 _BAR_WIDTH = 32
 _TEXT_WIDTH = 94
 _SHADES = "█▓▒░▚▞"
 
 
-def render_result(result: "Result", explain: bool = False) -> str:
+class Answer(Protocol):
+    """What is shown of a `Result`."""
+
+    strategy: str
+    problem: str
+    rows: list[Row]
+    always: list[Included]
+    warnings: list[str]
+
+    @property
+    def reason(self) -> str | None: ...
+    @property
+    def advice(self) -> str | None: ...
+    @property
+    def summary(self) -> str: ...
+    @property
+    def budget(self) -> dict[str, int] | None: ...
+
+
+def render_result(result: Answer, explain: bool = False) -> str:
     """Rows with bars by tier; with `explain`, each row's whole tree too."""
     problem = one_line(result.problem, 70)
     lines = [f'{counted(len(result.rows), "row")} for "{problem}" ({result.strategy})']

@@ -1,16 +1,19 @@
 """The domain, cluster and kind filters."""
 
+from collections.abc import Sequence
+
 from router import fate
 from router.catalog.entry import Entry
 from router.errors import describe, near_names
 from router.fate import Fate
 from router.index.corpus import Corpus
-from router.index.facets import filter_values
+from router.index.facets import WRITTEN, filter_values
 from router.index.mask import Mask
 from router.query import Query
 from router.text.normalise import normalise
 
 _VALUES_LISTED = 12
+_MATCHES_NAMED = 3
 
 
 def asked_filters(query: Query) -> list[tuple[str, tuple[str, ...]]]:
@@ -52,10 +55,27 @@ def filter_fate(entry: Entry, query: Query) -> Fate | None:
     return None
 
 
+def removal_reason(query: Query, matches: Sequence[Entry]) -> str | None:
+    """Which filters removed which of the entries that match without them, if any did."""
+    failed = {entry.slug: failed_filters(entry, query) for entry in matches}
+    removed = [slug for slug in failed if failed[slug]]
+    if not removed:
+        return None
+    named = [
+        f"the {facet} filter ({' or '.join(map(describe, wanted))})"
+        for facet, wanted in asked_filters(query)
+        if any((facet, wanted) in own for own in failed.values())
+    ]
+    listed = ", ".join(map(describe, removed[:_MATCHES_NAMED]))
+    more = f" and {len(removed) - _MATCHES_NAMED:,} more" if len(removed) > _MATCHES_NAMED else ""
+    count = "the only match" if len(removed) == 1 else f"all {len(removed):,} matches"
+    return f"T{' and '.join(named)[1:]} removed {count}: {listed}{more}."
+
+
 def _unknown_value(corpus: Corpus, visible: Mask, facet: str, value: str) -> str:
-    known = {
-        name for position in visible for name in filter_values(corpus.entries[position], facet)
-    }
+    written = corpus.postings(WRITTEN[facet])
+    is_visible = visible.flags.__getitem__
+    known = {name for name, (positions, _) in written.items() if any(map(is_visible, positions))}
     near = near_names(value, known)
     listed = ", ".join(map(repr, near or sorted(known)[:_VALUES_LISTED])) or "none"
     heading = "Near values" if near else "Known values"

@@ -131,6 +131,10 @@ class Run:
                     self.always.append(Included(entry.slug, reason, entry))
                 self.settled[position] = refusal or _always(reason), "attached"
 
+    def has_matches(self) -> bool:
+        """Whether anything ranked, before the limit and the budget."""
+        return self.ranking is not None and next(self.ranking.rows(), None) is not None
+
     def cut(self) -> Iterator[Entry]:
         """What the limit or the budget kept out of the bundle, the most pressing first."""
         last = self._by_path.last if self._by_path else {}

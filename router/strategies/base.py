@@ -34,6 +34,12 @@ class Strategy(ABC, Generic[AnySettings]):
     def route(self, run: Run) -> None:
         """Take the run through the flowchart: from `run.admit` to `run.stop` or `run.deliver`."""
 
+    def for_trials(self) -> "Strategy[AnySettings]":
+        """This strategy for a query that is not the caller's, and so must use up no allowance."""
+        if getattr(self.settings, "limiter", None) is None:
+            return self
+        return type(self)(self.corpus, self.costs, self.settings.updated({"limiter": None}))
+
     def with_synonyms(self, problem: str) -> str:
         """A problem, followed by the catalog's synonyms of its words."""
         return self.corpus.derived(_synonyms).widened(problem) if self.corpus.synonyms else problem

@@ -74,7 +74,8 @@ class TreeRanking(PlainRanking):
 
     def _row(self, position: int, score: int, matched: int) -> Row:
         confidence = round(matched / self._term_count, 4)
-        return Row(self._entries[position], position, score / UNIT, self._account, confidence)
+        entry = self._entries[position]
+        return Row(entry, position, score / UNIT, self._account, confidence, card=card_fields)
 
     def _label(self, branch: int) -> str:
         if branch not in self._labels:
