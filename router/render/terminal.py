@@ -39,7 +39,7 @@ def render_result(result: Answer, explain: bool = False) -> str:
     lines = [f'{counted(len(result.rows), "row")} for "{problem}" ({result.strategy})']
     if not result.rows:
         lines = [f'No match for "{problem}" ({result.strategy}). {result.reason}']
-        lines += filter(None, [result.advice])
+    lines += filter(None, [result.advice])
     if result.always:
         lines += ["", "Always included:"]
         for slug, reason, entry in result.always:
