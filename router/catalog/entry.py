@@ -87,6 +87,8 @@ class Entry:
     invoke: str = ""
     # The way from the file at `path` to the folder that its globs start in, such as "../..".
     glob_root: str = ""
+    # What `readers.tools.tool_definition` needs to give a tool back as it was listed.
+    tool_definition: Mapping[str, Any] | None = field(default=None, repr=False)
 
     @property
     def name(self) -> str:

@@ -222,9 +222,10 @@ _PLACES = {
 }
 RULE_FORMATS = tuple(dict.fromkeys(rules for host in HOSTS.values() for rules in host.rules))
 HOST_FOLDERS = frozenset(key.partition("/")[0] for key in _PLACES if "/" in key)
+_PLAIN_NAMES = ("agents.md", "claude.md", "gemini.md")
 
 
-def place_of(folders: Sequence[str], name: str = "") -> Place | None:
+def place_of(folders: Sequence[str], name: str = "", is_at_root: bool = False) -> Place | None:
     """The innermost place of a file, or with no name of a folder."""
     for start in range(len(folders) - 1, -1, -1):
         if (top := folders[start].lower()) in HOST_FOLDERS:
@@ -232,9 +233,9 @@ def place_of(folders: Sequence[str], name: str = "") -> Place | None:
             for key, length in ((f"{top}/{below.lower()}", 2), (f"{top}/", 1)):
                 if key in _PLACES:
                     return _PLACES[key]._replace(start=start, end=start + length)
-    # A guide named agents.md or claude.md is an ordinary document, so case counts here.
     place = _PLACES.get(name.lower())
-    if place and place.rules and name.replace(".MD", ".md") in place.rules.paths:
+    # Away from a project's root, a guide named agents.md or claude.md is an ordinary document.
+    if place and (is_at_root or name.lower() not in _PLAIN_NAMES or name[:-3].isupper()):
         return place._replace(start=len(folders), end=len(folders) + 1)
     return None
 
@@ -242,7 +243,7 @@ def place_of(folders: Sequence[str], name: str = "") -> Place | None:
 def loads_itself(host: str, path: str) -> bool:
     """Whether a host, one of `HOSTS`, reads the rule in this file without being told of it."""
     *folders, name = path.replace("\\", "/").split("/")
-    place = place_of(folders, name)
+    place = place_of(folders, name, is_at_root=True)
     if not place or not place.rules or place.rules not in HOSTS[host].rules:
         return False
     return place.end > len(folders) or name.lower().endswith(place.rules.endings)

@@ -7,17 +7,20 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from router.catalog.catalog import Catalog, Notice
+from router.catalog.copies import drop_copies
 from router.catalog.entry import Entry, Pointer
 from router.catalog.readers.reading import Reading
+from router.catalog.severity import idle_severities
 from router.errors import describe
 
 
 class Loaded(NamedTuple):
-    """A catalog, and the file that each slug was read from."""
+    """A catalog, the file of each slug, and each path that decided it, even by its absence."""
 
     catalog: Catalog
     origins: dict[str, str]
     is_one_file: bool
+    consulted: Sequence[str] = ()
 
 
 class _Member(NamedTuple):
@@ -28,17 +31,24 @@ class _Member(NamedTuple):
         """The folders, and the file if it lists many entries, that could prefix the slug."""
         file = self.reading.file
         if self.reading.is_list:
-            return (*file.folders, file.stem)
+            group = (self.entry.tool_definition or {}).get("namespace", {}).get("name")
+            return (*file.folders, *filter(None, (file.stem, group)))
         return file.folders[:-1] if file.folders[-1:] == (self.entry.slug,) else file.folders
 
 
-def join(readings: Sequence[Reading], notices: list[Notice], is_one_file: bool) -> Loaded:
+def join(outcomes: Sequence[Reading | Notice], is_one_file: bool) -> Loaded:
+    readings = [outcome for outcome in outcomes if isinstance(outcome, Reading)]
+    drop_copies(readings)
+    notices = [n for one in outcomes for n in (one.notices if isinstance(one, Reading) else [one])]
     members = [_Member(entry, reading) for reading in readings for entry in reading.entries]
     if len({member.entry.slug for member in members}) < len(members):
         members = _renamed(members, notices)
+    members = _superseding_in_any_case(members)
+    strategy = _strategy(readings, notices)
+    notices += idle_severities(((e, reading.file.path) for e, reading in members), strategy)
     catalog = Catalog(
         (member.entry for member in members),
-        strategy=_strategy(readings, notices),
+        strategy=strategy,
         synonyms=[group for reading in readings for group in reading.synonyms],
         notices=notices,
     )
@@ -84,8 +94,14 @@ def _renamed(members: list[_Member], notices: list[Notice]) -> list[_Member]:
                 f"{len(places):,} entries are named {describe(name)}, "
                 f"so this one has the slug {describe(slug)}"
             )
-            path = members[place].reading.file.path
-            notices.append(Notice("warning", "duplicate-name", path, message, "Rename it."))
+            file = members[place].reading.file
+            # Every AGENTS.md has to have that name.
+            if (own := file.place) and own.end > len(file.folders):
+                notices.append(Notice("info", "duplicate-name", file.path, message))
+            else:
+                notices.append(
+                    Notice("warning", "duplicate-name", file.path, message, "Rename it.")
+                )
 
     def meant(name: str, place: int) -> str:
         """The nearest other entry of that name. With none or several, the name is left."""
@@ -105,6 +121,24 @@ def _renamed(members: list[_Member], notices: list[Notice]) -> list[_Member]:
     return [
         _Member(_rewritten(entry, slugs[place], partial(meant, place=place)), reading)
         for place, (entry, reading) in enumerate(members)
+    ]
+
+
+def _superseding_in_any_case(members: list[_Member]) -> list[_Member]:
+    """`supersedes: Old-Deploy` must hide `old-deploy` all the same."""
+    slugs = {entry.slug for entry, _ in members}
+    if all(slugs.issuperset(entry.supersedes) for entry, _ in members):
+        return members
+    by_fold = {slug.casefold(): slug for slug in sorted(slugs)}
+
+    def meant(name: str) -> str:
+        return name if name in slugs else by_fold.get(name.casefold(), name)
+
+    return [
+        _Member(_rewritten(entry, entry.slug, meant), reading)
+        if tuple(map(meant, entry.supersedes)) != entry.supersedes
+        else _Member(entry, reading)
+        for entry, reading in members
     ]
 
 

@@ -6,21 +6,21 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from router.catalog.catalog import Catalog, Notice
 from router.catalog.files import PathLike
 from router.catalog.joining import Loaded, join
-from router.catalog.listing import File, in_memory, on_disk
-from router.catalog.readers import read, reason_to_pass_over, without_skill_resources
-from router.catalog.readers.reading import Reading
+from router.catalog.listing import File, Listing, in_memory, on_disk
+from router.catalog.projects import SIDECARS, Projects
+from router.catalog.readers import read, reason_to_pass_over
+from router.catalog.readers.reading import DOUBTFUL, Reading
+from router.catalog.skills import without_skill_resources
+from router.catalog.sources import Sources, as_sources
 from router.errors import CatalogError
 
 Progress = Callable[[int, int], None]
 _NOTICES_SHOWN = 10
 
 
-def load_catalog(paths: Sequence[PathLike]) -> Catalog:
+def load_catalog(sources: Sources | Iterable[PathLike]) -> Catalog:
     """Read files and folders in any format. Faults go in `notices` and in one Python warning."""
-    catalog = usable(survey(paths))
-    if faults := fault_lines(catalog.notices):
-        warnings.warn("\n".join(faults), stacklevel=3)
-    return catalog
+    return _warned(usable(survey(sources)))
 
 
 def load_files(files: Mapping[str, bytes]) -> Catalog:
@@ -28,20 +28,49 @@ def load_files(files: Mapping[str, bytes]) -> Catalog:
     return usable(_read_all(in_memory(files)))
 
 
+def load_tools(tools: object) -> Catalog:
+    """Read a tool list that is held in memory, in any shape that a file may have."""
+    from router.catalog.readers.tools import read_tool_objects
+
+    reading = Reading(File("", "", (), is_named=True))
+    read_tool_objects(tools, reading)
+    catalog = join([reading], is_one_file=True).catalog
+    catalog.strategy = "weighted"
+    catalog.notices = [notice._replace(path="tools") for notice in catalog.notices]
+    if errors := [notice for notice in catalog.notices if notice.level == "error"]:
+        raise CatalogError("\n".join(_lines(errors)))
+    return _warned(catalog)
+
+
+def _warned(catalog: Catalog) -> Catalog:
+    if faults := fault_lines(catalog.notices):
+        warnings.warn("\n".join(faults), stacklevel=4)
+    return catalog
+
+
 def wanted_paths(paths: Iterable[str]) -> list[str]:
-    """The paths whose content `load_files` reads. Any other may be given to it empty."""
-    # Each path stands in for its own content, so that it comes back spelled as it was given.
-    listing = in_memory({path: path.encode(errors="surrogatepass") for path in paths})
-    return [
-        item.content.decode(errors="surrogatepass")
-        for item in without_skill_resources(list(listing))
-        if isinstance(item, File) and item.content and not reason_to_pass_over(item)
-    ]
+    """The paths whose content `load_files` may read. Any other may be given to it empty."""
+    given = dict.fromkeys(paths, b"")
+    listing = in_memory(given)
+    wanted = set(listing.tree.consulted) | {
+        item.path
+        for item in without_skill_resources(listing)
+        if isinstance(item, File) and not reason_to_pass_over(item)
+    }
+    names = {path: "/".join(listing.tree.names(path)) for path in given}
+    return [path for path in given if names[path] in wanted or names[path].endswith(SIDECARS)]
 
 
-def survey(paths: Sequence[PathLike], progress: Progress | None = None) -> Loaded:
-    """Read whatever can be read, even if that is nothing. `progress` gets files done and in all."""
-    return _read_all(on_disk(paths), progress)
+def survey(
+    sources: Sources | Iterable[PathLike],
+    progress: Progress | None = None,
+    read: Callable[[Reading], None] = read,
+) -> Loaded:
+    """Read whatever can be read, even if that is nothing. `progress` gets files done and in all.
+
+    A cache may stand in for `read`, whose work depends only on the `File` and its bytes.
+    """
+    return _read_all(on_disk(as_sources(sources)), progress, read)
 
 
 def usable(loaded: Loaded) -> Catalog:
@@ -73,24 +102,41 @@ def _lines(notices: Sequence[Notice], with_level: bool = False) -> list[str]:
     return lines
 
 
-def _read_all(listing: Iterable[File | Notice], progress: Progress | None = None) -> Loaded:
-    listed = without_skill_resources(list(listing))
+def _read_all(
+    listing: Listing, progress: Progress | None = None, read: Callable[[Reading], None] = read
+) -> Loaded:
+    listed = without_skill_resources(listing)
     is_one_file = len(listed) == 1 and isinstance(listed[0], File) and listed[0].is_named
-    readings: list[Reading] = []
-    notices: list[Notice] = []
+    projects = Projects(listing)
+    outcomes: list[Reading | Notice] = []
     for done, item in enumerate(listed, 1):
         if isinstance(item, Notice):
-            notices.append(item)
+            outcomes.append(item)
             continue
         reading = Reading(item)
         try:
+            if not reason_to_pass_over(item):
+                listing.tree.consulted[item.path] = None
             read(reading)
         except CatalogError as error:
             if is_one_file:
                 raise
             reading.fail(error)
-        readings.append(reading)
-        notices += reading.notices
+        # What follows changes a reading, and a cache may have kept this one.
+        outcomes.append(reading := reading.copy())
+        projects.settle(reading)
         if progress:
             progress(done, len(listed))
-    return join(readings, notices, is_one_file)
+    _settle_doubts([outcome for outcome in outcomes if isinstance(outcome, Reading)])
+    return join(outcomes, is_one_file)._replace(consulted=list(listing.tree.consulted))
+
+
+def _settle_doubts(readings: Sequence[Reading]) -> None:
+    """A doubtful table is other data, unless there is nothing else that could be meant."""
+    doubts = {r: notice for r in readings for notice in r.notices if notice.code == DOUBTFUL}
+    has_others = any(reading.entries for reading in readings if reading not in doubts)
+    for reading, doubt in doubts.items():
+        if has_others:
+            reading.pass_over_as_data(doubt.message, doubt.mend)
+        else:
+            reading.notices.remove(doubt)

@@ -1,17 +1,23 @@
-"""The `--catalog` flag, and the progress line for long loads."""
+"""The flags that say what to load, and the progress line for long loads."""
+
+from __future__ import annotations
 
 import argparse
+import os
 import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from router.catalog import Catalog
-from router.catalog.joining import Loaded
-from router.catalog.loading import Progress, fault_lines, survey, usable
+from router.catalog.sources import Sources
 from router.cli.output import warn
-from router.samples import SAMPLE_FOR_STRATEGY, sample_catalog
 from router.text.display import counted
+
+if TYPE_CHECKING:
+    from router.catalog.joining import Loaded
+    from router.catalog.loading import Progress
 
 _QUIET_SECONDS = 0.5
 _REDRAW_SECONDS = 0.1
@@ -19,12 +25,15 @@ _FILES_NAMED = 3
 
 
 def add_catalog_argument(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
+    add = parser.add_argument
+    add(
         "--catalog",
         action="append",
         metavar="PATH",
-        help="a file or folder in any supported format; repeat for more (default: a sample)",
+        help="files, folders or patterns, in any supported format; repeats (default: a sample)",
     )
+    add("--exclude", action="append", metavar="GLOB", help="files or folders to leave out; repeats")
+    add("--no-ignore", action="store_true", help="also read what git ignores, worktrees and trash")
 
 
 def add_source_arguments(parser: argparse.ArgumentParser) -> None:
@@ -33,24 +42,68 @@ def add_source_arguments(parser: argparse.ArgumentParser) -> None:
     add_catalog_argument(parser)
 
 
+def with_catalog_flags(parser: argparse.ArgumentParser, words: list[str]) -> list[str]:
+    """The words with `--catalog a b` spelt `--catalog a --catalog b`.
+
+    The problem may follow the paths, so only words that nothing else takes are moved.
+    """
+    following: list[int] = []
+    for place, word in enumerate(words):
+        is_after = words[max(place - 2, 0) : place - 1] == ["--catalog"] and place > 1
+        is_after = is_after or (place > 0 and words[place - 1].startswith("--catalog="))
+        is_path = os.path.exists(word) or ("*" in word and " " not in word)
+        if (is_after or place - 1 in following[-1:]) and is_path and not word.startswith("-"):
+            following.append(place)
+    if not following:
+        return words
+    known, left = parser.parse_known_intermixed_args(words)
+    is_given_twice = None not in (getattr(known, "text", None), getattr(known, "problem", None))
+    moved = set(following[: len(left) + is_given_twice])
+    return [f"--catalog={word}" if place in moved else word for place, word in enumerate(words)]
+
+
+def sources_of(arguments: argparse.Namespace) -> Sources:
+    """What the flags ask to load. It has no paths if a sample is to serve."""
+    paths = (*getattr(arguments, "sources", ()), *(arguments.catalog or ()))
+    exclude = tuple(getattr(arguments, "exclude", None) or ())
+    return Sources(paths, exclude, not getattr(arguments, "no_ignore", False))
+
+
 def open_catalog(arguments: argparse.Namespace) -> Catalog:
     """The catalogs named, with their problems reported, else the strategy's packaged sample."""
+    from router.catalog.loading import usable
+
     catalog = usable(survey_sources(arguments))
-    for line in fault_lines(catalog.notices):
+    for line in report_lines(catalog):
         warn(line)
+    return catalog
+
+
+def report_lines(catalog: Catalog) -> list[str]:
+    """What a command says about loading, on standard error."""
+    from router.catalog.loading import fault_lines
+
+    lines = fault_lines(catalog.notices)
     unread = [n.path for n in catalog.notices if (n.level, n.code) == ("info", "unsupported")]
     if unread:
         shown = ", ".join(unread[:_FILES_NAMED]) + ", ..." * (len(unread) > _FILES_NAMED)
-        warn(f"note: skipped {counted(len(unread), 'file')} in no supported format: {shown}")
-    return catalog
+        lines.append(
+            f"note: skipped {counted(len(unread), 'file')} in no supported format: {shown}"
+        )
+    return lines
 
 
 def survey_sources(arguments: argparse.Namespace) -> Loaded:
     """The same sources, however little could be read, with nothing reported yet."""
-    paths = [*getattr(arguments, "sources", ()), *(arguments.catalog or ())]
-    if paths:
+    from router.catalog.joining import Loaded
+    from router.catalog.loading import survey
+
+    sources = sources_of(arguments)
+    if sources.paths:
         with progress_line("Reading files") as progress:
-            return survey(paths, progress)
+            return survey(sources, progress)
+    from router.samples import SAMPLE_FOR_STRATEGY, sample_catalog
+
     name = SAMPLE_FOR_STRATEGY.get(getattr(arguments, "strategy", None) or "", "techniques")
     return Loaded(Catalog.from_dict(sample_catalog(name)), {}, is_one_file=True)
 

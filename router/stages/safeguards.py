@@ -105,12 +105,6 @@ def path_matches(corpus: Corpus, paths: Sequence[str], warnings: list[str]) -> P
     return corpus.derived(Globs).match(paths, warnings)
 
 
-def match_paths(
-    corpus: Corpus, paths: Sequence[str], warnings: list[str]
-) -> tuple[Mask, dict[int, str]]:
-    return path_matches(corpus, paths, warnings)[:2]
-
-
 def elsewhere_fate(entry: Entry) -> Fate:
     """The fate of an entry that is for other files."""
     return Fate(fate.GLOB, f"Its globs ({', '.join(entry.globs)}) match no given path.")

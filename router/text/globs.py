@@ -1,7 +1,7 @@
 """File globs, matched from the project root without backtracking."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fnmatch import fnmatchcase
 from functools import lru_cache
 
@@ -80,6 +80,24 @@ def _patterns(glob: str) -> tuple[Segments, ...]:
     return tuple(map(path_segments, expand_braces(glob + "**" if glob.endswith("/") else glob)))
 
 
+def floated(glob: str, with_folders: bool) -> str:
+    """A glob that matches in any folder. One that names folders is left, unless `with_folders`."""
+    sign, rest = ("!", glob[1:]) if glob.startswith("!") else ("", glob)
+    is_fixed = rest == "**" or rest.startswith(("/", "./", "**/"))
+    return glob if is_fixed or ("/" in rest and not with_folders) else f"{sign}**/{rest}"
+
+
+def within(folder: Segments, globs: Sequence[str]) -> tuple[str, ...]:
+    """Globs that start at a folder, rewritten to start above it. None at all mean all of it."""
+    prefix = re.sub(r"^!|[{},*?\\]", "?", "/".join(folder))
+    prefix = re.sub(r"[][]", r"\\\g<0>", prefix)
+    if all(glob.startswith("!") for glob in globs):
+        globs = ["**", *globs]
+    signs = ("!" * glob.startswith("!") for glob in globs)
+    rests = (with_slashes(glob.lstrip("!")).removeprefix("./").lstrip("/") for glob in globs)
+    return tuple(f"{sign}{prefix}/{rest}" for sign, rest in zip(signs, rests, strict=True))
+
+
 def is_catch_all(glob: str) -> bool:
     """Whether a glob, such as `**/*`, says nothing about which files are meant."""
     return any(set(pattern) <= {"*", "**", "*.*"} for pattern in _patterns(glob))
@@ -87,22 +105,23 @@ def is_catch_all(glob: str) -> bool:
 
 def matches(glob: str, path: Segments) -> bool:
     """Whether a glob covers a path. `*` stays within one name; `**` crosses folders."""
-    return any(_matches_pattern(pattern, path) for pattern in _patterns(glob))
+    return any(matches_segments(pattern, path, _matches_name) for pattern in _patterns(glob))
 
 
 def may_match_below(glob: str, folder: Segments) -> bool:
     """Whether a glob could cover something in a folder."""
     starts = (pattern[:count] for pattern in _patterns(glob) for count in range(len(pattern) + 1))
-    return any(_matches_pattern(start, folder) for start in starts)
+    return any(matches_segments(start, folder, _matches_name) for start in starts)
 
 
-def _matches_pattern(pattern: Segments, path: Segments) -> bool:
+def matches_segments(pattern: Segments, path: Segments, fits: Callable[[str, str], bool]) -> bool:
+    """`fits` says whether a segment other than `**` covers a name."""
     consumed: Sequence[int] = (0,)
     for segment in pattern:
         if segment == "**":
             consumed = range(consumed[0], len(path) + 1)
             continue
-        consumed = [n + 1 for n in consumed if n < len(path) and _matches_name(segment, path[n])]
+        consumed = [n + 1 for n in consumed if n < len(path) and fits(segment, path[n])]
         if not consumed:
             return False
     return len(path) in consumed

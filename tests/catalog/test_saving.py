@@ -23,6 +23,7 @@ EDITS = {
     "scope": {"asset_id": "db-7"},
     "entities": {"host": ("db1",)},
     "links": (Link("b", "causes"),),
+    "tool_definition": {"given": {"name": "a"}},
     "pinned": True,
     "enabled": False,
     "payload": {"a": [1, None]},

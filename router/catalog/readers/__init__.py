@@ -1,16 +1,15 @@
 """Choosing a reader by a file's name and content. Each reader is imported when first needed."""
 
 import re
-from collections.abc import Sequence
 
 from router.catalog.catalog import Notice
 from router.catalog.files import LEGACY_ENCODING, decode_naming_encoding, read_bytes
-from router.catalog.listing import File, passed_over
+from router.catalog.listing import MARKDOWN_SUFFIXES, File, passed_over
 from router.catalog.readers.reading import Reading
 from router.errors import CatalogError
 
 _FORMATS = {
-    **dict.fromkeys((".md", ".mdc", ".mdx", ".markdown", ".cursorrules"), "markdown"),
+    **dict.fromkeys(MARKDOWN_SUFFIXES, "markdown"),
     **dict.fromkeys((".csv", ".tsv"), "table"),
     **dict.fromkeys((".jsonl", ".ndjson"), "lines"),
     ".json": "json",
@@ -23,25 +22,6 @@ _EXPORT_FIRST = {
 }
 _LICENCE = re.compile(r"((UN)?LICEN[CS]ES?|COPYING|NOTICE)([-._].*)?|(?i:licen[cs]e(\.\w+)?)")
 _CLUTTER = re.compile(r"\._.*|\.DS_Store|~\$.*|[jt]sconfig.*\.json|package(-lock)?\.json")
-
-
-def is_skill(file: File) -> bool:
-    return file.name.lower() == "skill.md"
-
-
-def without_skill_resources(listed: Sequence[File | Notice]) -> list[File | Notice]:
-    """The listing with a notice in place of each file that belongs to the skill around it."""
-    found = [item for item in listed if isinstance(item, File) and not item.is_named]
-    skills = {file.folders: file.path for file in found if is_skill(file)}
-
-    def owned(item: File | Notice) -> Notice | None:
-        if isinstance(item, File) and not item.is_named and not is_skill(item):
-            for count in range(len(item.folders), -1, -1):
-                if owner := skills.get(item.folders[:count]):
-                    return passed_over(item.path, "skill-resource", f"this belongs to {owner}")
-        return None
-
-    return [owned(item) or item for item in listed]
 
 
 def read(reading: Reading) -> None:
@@ -62,7 +42,13 @@ def read(reading: Reading) -> None:
 
 
 def _format(file: File) -> str | None:
-    return _FORMATS.get(file.suffix or file.name)
+    if found := _FORMATS.get(file.suffix or file.name):
+        return found
+    place = file.place
+    if not place or not place.rules:
+        return None
+    is_rule = place.end > len(file.folders) or file.name.lower().endswith(place.rules.endings)
+    return "markdown" if is_rule else None
 
 
 def reason_to_pass_over(file: File) -> Notice | None:
@@ -72,7 +58,7 @@ def reason_to_pass_over(file: File) -> Notice | None:
         if export and file.suffix != ".txt":
             raise CatalogError(f"{file.path}: {file.suffix} files are not read; {export}")
         return None
-    if _LICENCE.fullmatch(file.name):
+    if _LICENCE.fullmatch(file.name) and not ((place := file.place) and place.rules):
         return passed_over(file.path, "ignored", "this is a licence")
     if _CLUTTER.fullmatch(file.name):
         return passed_over(file.path, "ignored", "this file belongs to a tool")

@@ -8,6 +8,7 @@ import unicodedata
 from typing import Any
 
 from router.catalog.files import parse_json
+from router.catalog.readers.prose import without_disclaimers
 from router.errors import CatalogError
 from router.text.globs import split_globs, with_slashes
 
@@ -80,6 +81,11 @@ def phrases(value: Any) -> Any:
     """A list of phrases, which may hold commas."""
     items = _items(value, ";|\n")
     return [prose(item) for item in items] if isinstance(items, list) else [prose(items)]
+
+
+def uses(value: Any) -> Any:
+    """The phrases that say when to use an entry, less those that say when not to."""
+    return phrases(without_disclaimers(value) if isinstance(value, str) else value)
 
 
 def globs(value: Any) -> Any:

@@ -24,7 +24,7 @@ _OTHER_NAMES = {
     "description": "summary desc",
     "body": "content text",
     "tags": "tag keywords labels",
-    "globs": "glob paths applyto",
+    "globs": "glob paths applyto filematchpattern",
     "pinned": "alwaysapply",
     "disabled": "disablemodelinvocation",
     "domains": "domain",
@@ -44,7 +44,8 @@ _KEYS = {
 _CONVERTERS: dict[str, Callable[[Any], Any]] = {
     **dict.fromkeys(("description", "body", "title", "display_name"), cells.prose),
     **dict.fromkeys(("tags", "codes", "supersedes", "domains", "clusters", "status"), cells.names),
-    **dict.fromkeys(("problem_spaces", "capabilities", "when_to_use"), cells.phrases),
+    **dict.fromkeys(("problem_spaces", "capabilities"), cells.phrases),
+    "when_to_use": cells.uses,
     **dict.fromkeys(("pinned", "enabled", "disabled"), cells.flag),
     **dict.fromkeys(("priority", "occurrence_count", "recall_hit_count"), cells.whole_number),
     **dict.fromkeys(
@@ -158,9 +159,8 @@ def build_entry(fields: Fields, reading: Reading, place: str) -> Entry:
     spare = {key: fields[key] for key in _NAMES if fields.get(key) not in used}
     if spare:
         raw["payload"] = _with_payload(spare, raw)
-    if "disabled" in fields:
-        is_disabled = fields["disabled"]
-        raw.setdefault("enabled", not is_disabled if isinstance(is_disabled, bool) else is_disabled)
+    if (is_disabled := fields.get("disabled", False)) is not False:
+        raw.setdefault("enabled", False if is_disabled is True else is_disabled)
     try:
         return parse_entry(raw, place)
     except CatalogError:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from router.catalog.readers.fields import field_for
 from router.catalog.readers.yaml_blocks import parse_yaml, starts_with_key
-from router.errors import CatalogError
+from router.errors import CatalogError, describe
 
 _OPENER = re.compile(r"^[ \t]{0,3}(-{3,}|\+\+\+)[ \t]*\n", re.MULTILINE)
 _CLOSERS = {
@@ -14,18 +15,29 @@ _CLOSERS = {
 }
 _FIRST_CONTENT = re.compile(r"^[ \t]*[^\s#].*", re.MULTILINE)
 _WORD_KEY = re.compile(r"[a-z][\w-]*:|(?i:name|title|description):")
-_LONGEST_PREAMBLE = 1_000
+_COMMENTS = {"<!--": "-->", "{/*": "*/}", "/*": "*/"}
+_NOT_PROSE = ("#", "//", "[//]:", "![", "[![")
+_LATE_POLICY = re.compile(
+    r"^---[ \t]*\n(?:[\w-]+:.*\n){0,20}?(always_?apply|pinned|enabled|disable[\w-]*|\w+_id):",
+    re.MULTILINE | re.IGNORECASE,
+)
 
 
 def split_front_matter(text: str, warn: Callable[[str, str], None]) -> tuple[dict[str, Any], str]:
-    """The front matter may stand below blank lines, a title or a comment."""
-    opener = _OPENER.search(text[:_LONGEST_PREAMBLE])
+    """The front matter may stand below blank lines, titles and comments of any length."""
+    opener = _find_opener(text)
     if not opener:
+        if late := _LATE_POLICY.search(re.split("```|~~~", text, maxsplit=1)[0]):
+            message = f"{describe(late[1])} stands below other text, so it is no front matter"
+            warn(message, "Move its block to the top of the file.")
         return {}, text
     preamble, rest = text[: opener.start()].strip(), text[opener.end() :]
     first = _FIRST_CONTENT.search(rest)
     first_line = first[0] if first else ""
-    if preamble and not (_is_preamble(preamble) and _WORD_KEY.match(rest)):
+    is_field = field_for(re.split("[:=]", first_line[:100])[0]) and re.search("[:=]", first_line)
+    # A line under a title may only underline it, and "Summary: ..." below that is prose.
+    is_certain = is_field and _is_all_keys(rest)
+    if preamble and not (_WORD_KEY.match(rest) or is_certain):
         return {}, text
     is_toml = opener[1] == "+++"
     closer = _CLOSERS[opener[1][0]].search(rest)
@@ -42,8 +54,30 @@ def split_front_matter(text: str, warn: Callable[[str, str], None]) -> tuple[dic
     return parse_yaml(block, warn), preamble + rest[closer.end() :]
 
 
-def _is_preamble(text: str) -> bool:
-    return "\n" not in text or (text.startswith("<!--") and text.endswith("-->"))
+def _find_opener(text: str) -> re.Match[str] | None:
+    place, other_lines = 0, 0
+    while place < len(text) and other_lines < 2:
+        if opener := _OPENER.match(text, place):
+            return opener
+        end = text.find("\n", place) + 1 or len(text)
+        line = text[place:end].strip()
+        closer = next((_COMMENTS[mark] for mark in _COMMENTS if line.startswith(mark)), "")
+        if closer:
+            closed = text.find(closer, place)
+            end = len(text) if closed < 0 else text.find("\n", closed) + 1 or len(text)
+        elif line.startswith(("```", "~~~")):
+            return None
+        elif line and not line.startswith(_NOT_PROSE):
+            other_lines += 1
+        place = end
+    return None
+
+
+def _is_all_keys(rest: str) -> bool:
+    """Whether a block is closed, and holds nothing that YAML could not."""
+    closer = _CLOSERS["-"].search(rest) or _CLOSERS["+"].search(rest)
+    lines = rest[: closer.start()].split("\n") if closer else ["?"]
+    return all(line[:1] in " \t-#" or starts_with_key(line) or " = " in line for line in lines)
 
 
 def _toml_as_yaml(block: str) -> str:

@@ -10,6 +10,11 @@ from router.errors import CatalogError
 
 _CATALOG_KEYS = {"entries", "annexes"}
 _CAPITALISED_KEY = re.compile(r'"[A-Z][\w -]{0,30}"\s{0,3}:')
+_KEY = re.compile(r"""[\w"']\s{0,3}:""")
+_OWN_KEY = re.compile(
+    r"""(?i)\b(?:(?:entries|annexes)["']?\s{0,3}:\s*\[|input_?schema|function_?declarations"""
+    r"""|tools["']?\s{0,3}:\s*\[\s*\{|type["']\s{0,3}:\s{0,3}["']function)"""
+)
 _OBJECT_A_LINE = re.compile(r"\s*\{[^\n]*\}\s*\n\{")
 
 
@@ -18,16 +23,22 @@ def read_json(text: str, reading: Reading, by_line: bool) -> None:
         from router.catalog.readers.rows import read_json_lines
 
         return read_json_lines(text, reading)
-    data = parse_json(text, reading.file.path)
+    is_named = reading.file.is_named
+    try:
+        data = parse_json(text, reading.file.path)
+    except CatalogError:
+        # Settings with comments and templates are no JSON, and not meant for us.
+        if is_named or not _KEY.search(text) or _OWN_KEY.search(text):
+            raise
+        data = None
     if not _has_entries(data):
         from router.catalog.readers.tools import read_tools
 
         if read_tools(data, reading):
             return None
-        if not reading.file.is_named and '"slug"' not in text:
-            reason = "this JSON is neither a catalog nor a tool list"
-            mend = "If it is meant as one, put its list under 'entries' or 'tools'."
-            return reading.note("info", "unsupported", reason, mend, skipped=True)
+    if not is_named and not _is_meant_as_catalog(data):
+        reason = "this JSON is neither a catalog nor a tool list"
+        return reading.pass_over_as_data(reason, "If it is meant as one, name it as a source.")
     catalog = _catalog(data, reading.file.path, bool(_CAPITALISED_KEY.search(text)))
     reading.is_catalog = True
     reading.strategy, reading.synonyms = catalog.strategy, catalog.synonyms
@@ -38,6 +49,20 @@ def read_json(text: str, reading: Reading, by_line: bool) -> None:
 
 def _has_entries(data: object) -> bool:
     return isinstance(data, dict) and any(key.strip().lower() in _CATALOG_KEYS for key in data)
+
+
+def _is_meant_as_catalog(data: Any) -> bool:
+    """Logs and changelogs have `entries` too, but theirs have no slug."""
+    if not isinstance(data, dict):
+        return False
+    keys = {key.strip().lower(): value for key, value in data.items()}
+    # A misspelt `entries` deserves its error.
+    listed = next((keys[key] for key in keys if key.startswith(("entr", "annex"))), None)
+    if listed is None:
+        return False
+    items = listed if isinstance(listed, list) else [listed]
+    has_slug = ("slug" in map(str.lower, map(str.strip, e)) for e in items if isinstance(e, dict))
+    return listed == [] or any(has_slug) or not {"strategy", "format_version"}.isdisjoint(keys)
 
 
 def _catalog(data: Any, origin: str, looks_respelled: bool) -> Catalog:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from router.text.display import one_line
@@ -14,8 +15,14 @@ _IMAGE = re.compile(r"!\[[^\[\]]*\]\([^()]*\)")
 _LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
 _MARKUP = re.compile(r"</?[A-Za-z][^<>]*>|\*\*|`|\[![A-Z]+\]")
 _TRIGGER_HEADING = re.compile(
-    r"\W*(when to (use|apply|activate|invoke)|use (this \w+ )?when|triggers?$|symptoms?$)", re.I
+    r"\W*(when to (use|apply|activate|invoke)|use (this \w+ )?when|symptoms?\W*$"
+    r"|(activation )?trigger(s| (phrase|keyword|word|condition)s?)?\W*$)",
+    re.I,
 )
+# The first names a table's triggers wherever it stands; the second, under a heading as above.
+_TRIGGER_COLUMN = re.compile(r"triggers?( (phrase|keyword|word)s?)?$|(the )?user (say|ask)s", re.I)
+_LIKELY_COLUMN = re.compile(r"(use )?when|phrase|symptom|situation|scenario|request|keyword", re.I)
+_TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[|:\- ]+$")
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s+|\n\s*\n|(?<=。)")
 _SUBJECT = r"(?:(?:this|it)(?: [a-z]{1,12})? )?(?:(?:proactively|only|also) )?"
@@ -29,11 +36,17 @@ _TRIGGER = re.compile(
 _DISCLAIMER = re.compile(
     r"\b(?:(?:do not|don[’']t|never|not to be|not be) (?:use|apply|trigger|invoke|activate)"
     r"|not (?:intended |meant |suitable )?(?:for|when)\b|but not\b|avoid using|skip (?:when|if|for)"
-    r"|unless\b|except\b)",
+    r"|unless\b|except\b)".replace(" ", r"\s+"),
     re.I,
 )
+_NEGATIVE = re.compile(r"\b(not|don[’']t|never|avoid|skip|instead)\b|^#?$", re.I)
+_CLAUSE_END = re.compile(
+    r"(?<=[.!?。])(?<!e\.g\.)(?<!i\.e\.)\s(?!\s*[-*+] )|\n[ \t]*\n(?!\s*[-*+] )|\n(?=Use )"
+)
+_ITEM_END = re.compile(r"(?<=[.!?。])(?<!e\.g\.)(?<!i\.e\.)\s|\n[ \t]*\n|\n(?=[-*+] |\d+[.)] )")
 
 _ITEM_LEVEL = -1
+_TABLE_LEVEL = -2
 _MOST_HEADINGS = 40
 _MOST_TRIGGERS = 12
 _DESCRIPTION_WIDTH = 400
@@ -58,6 +71,8 @@ def outline(body: str) -> Outline:
         if level > 0:
             headings.append((level, one_line(_plain(block), _PHRASE_WIDTH)))
             blocks_read = 0 if _TRIGGER_HEADING.match(headings[-1][1]) else None
+        elif level == _TABLE_LEVEL:
+            triggers += _table_triggers(block, is_in_section=blocks_read is not None)
         elif blocks_read is not None or not first_paragraph:
             text = _plain(block)
             first_paragraph = first_paragraph or text
@@ -76,6 +91,32 @@ def outline(body: str) -> Outline:
         one_line(first_paragraph, _DESCRIPTION_WIDTH),
         triggers[:_MOST_TRIGGERS],
     )
+
+
+def _table_triggers(table: str, is_in_section: bool) -> list[str]:
+    header, _, *rows = (
+        [_plain(cell) for cell in re.split(r"(?<!\\)\|", line.removeprefix("|"))]
+        for line in table.split("\n")
+    )
+    usable = [place for place, name in enumerate(header) if not _NEGATIVE.search(name)]
+    chosen = [place for place in usable if _TRIGGER_COLUMN.match(header[place])]
+    if is_in_section:
+        chosen = chosen or [p for p in usable if _LIKELY_COLUMN.search(header[p])] or usable
+    cells = (row[place] for row in rows for place in chosen[:1] if place < len(row))
+    return [phrase.strip("\"'“”") for cell in cells for phrase in affirmed(cell)]
+
+
+def without_disclaimers(text: str) -> str:
+    """A text less each clause that says what it is not for, however its lines are broken."""
+    kept, place = [], 0
+    while found := _DISCLAIMER.search(text, place):
+        kept.append(text[place : found.start()])
+        is_in_item = _ITEM.match(
+            text[text.rfind("\n", 0, found.start()) + 1 : found.end()].lstrip()
+        )
+        end = (_ITEM_END if is_in_item else _CLAUSE_END).search(text, found.end())
+        place = end.start() if end else len(text)
+    return "\n".join((*kept, text[place:]))
 
 
 def use_when_clauses(description: str) -> list[str]:
@@ -100,10 +141,20 @@ def _plain(markdown: str) -> str:
 
 
 def _blocks(body: str) -> Iterator[tuple[int, str]]:
-    """Each heading with its level, each paragraph with 0 and each list item with -1."""
+    """Each heading with its level, each paragraph with 0, each list item and each table."""
     paragraph: list[str] = []
+    table: list[str] = []
     level = 0
-    for line in (*_lines_outside_code(body), ""):
+    for line, below in pairwise((*_lines_outside_code(body), "", "")):
+        if "|" in line and (table or _TABLE_RULE.match(below)):
+            if paragraph:
+                yield level, " ".join(paragraph)
+            paragraph = []
+            table.append(line)
+            continue
+        if table:
+            yield _TABLE_LEVEL, "\n".join(table)
+            table = []
         if paragraph and line[:2] in ("==", "--") and not line.strip(line[0]):
             yield (1 if line[0] == "=" else 2), " ".join(paragraph)
             paragraph = []

@@ -7,6 +7,9 @@ from router.catalog.entry import Entry
 from router.catalog.listing import File
 from router.errors import CatalogError
 
+# The code of a notice that the file may hold other data. Loading settles it, and removes it.
+DOUBTFUL = "doubtful"
+
 
 class Reading:
     """A reader adds entries and notices here, or raises `CatalogError` for the whole file."""
@@ -20,6 +23,11 @@ class Reading:
         self.strategy: str | None = None
         self.synonyms: tuple[tuple[str, ...], ...] = ()
 
+    def copy(self) -> "Reading":
+        other = Reading(self.file)
+        vars(other).update(vars(self), entries=[*self.entries], notices=[*self.notices])
+        return other
+
     def note(
         self,
         level: Literal["error", "warning", "info"],
@@ -32,6 +40,17 @@ class Reading:
 
     def warn(self, code: str, message: str, mend: str) -> None:
         self.note("warning", code, message, mend)
+
+    def keep_from_models(self, cause: str) -> None:
+        """Record why the file's entry is disabled."""
+        mend = "Add 'enabled: true' to route to it anyway."
+        self.note("info", "disabled", f"{cause}, so it is never routed to", mend)
+
+    def pass_over_as_data(self, reason: str, mend: str) -> None:
+        """Record that a file met in a folder holds other data. Its faults are not ours."""
+        self.entries.clear()
+        self.notices.clear()
+        self.note("info", "unsupported", reason, mend, skipped=True)
 
     def fail(self, error: CatalogError) -> None:
         """Record that the file could not be used."""

@@ -1,14 +1,14 @@
 """A row an entry, from a table or from JSON Lines."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from router.catalog.files import parse_json
 from router.catalog.readers.dates import DATE_FIELDS, puts_day_first
 from router.catalog.readers.fields import build_entry, field_for, gather, near_field
-from router.catalog.readers.reading import Reading
-from router.catalog.readers.tools import add_tool, is_tool
+from router.catalog.readers.reading import DOUBTFUL, Reading
+from router.catalog.readers.tools import add_tool, is_tool, read_tools
 from router.errors import CatalogError, describe
 from router.limits import MAX_ENTRIES
 
@@ -16,22 +16,48 @@ from router.limits import MAX_ENTRIES
 Row = tuple[str, list[tuple[str, Any]]]
 
 NAME_FIELDS = ("slug", "id", "name", "title", "display_name")
+_ROUTING_FIELDS = frozenset(
+    "when_to_use problem_spaces routing routing_summary open_first globs pinned supersedes".split()
+)
 _MOST_COLUMN_WARNINGS = 50
 
 
 def read_json_lines(text: str, reading: Reading) -> None:
     rows: list[Row] = []
-    for place, data in _json_values(text, reading):
+    listed = list(_json_values(text, reading))
+    # Replies that were saved a line each are the pages of one list.
+    replies = [data for _, data in listed if isinstance(data, dict) and not _is_row(data)]
+    are_pages = len(replies) == len(listed) and not any(map(is_tool, replies))
+    if are_pages and read_tools(replies, reading):
+        return None
+    for place, data in listed:
         if not isinstance(data, dict):
             reading.reject(CatalogError(f"{place} holds {describe(data)}; write an object there"))
-            continue
-        if is_tool(data):
+        elif is_tool(data):
             add_tool(data, place, reading)
         else:
             rows.append((place, list(data.items())))
-    if rows and not any(field_for(key) in NAME_FIELDS for _, row in rows for key, _ in row):
+    columns = {key for _, row in rows for key, _ in row}
+    if not reading.entries:
+        check_columns(columns, reading)
+    if rows and not any(field_for(key) in NAME_FIELDS for key in columns):
         return refuse_nameless(reading)
     return read_rows(rows, reading, "jsonl")
+
+
+def _is_row(data: dict[str, Any]) -> bool:
+    return any(field_for(key) in NAME_FIELDS and field_for(key) != "id" for key in data)
+
+
+def check_columns(columns: Iterable[str], reading: Reading) -> None:
+    """Doubt rows in a folder that have no text to route by, or are mostly about other things."""
+    fields = [field_for(column) for column in columns if column]
+    has_text = "description" in fields or "body" in fields
+    is_mostly_ours = 2 * fields.count(None) <= len(fields)
+    is_ours = (has_text and is_mostly_ours) or not _ROUTING_FIELDS.isdisjoint(fields)
+    if not (reading.file.is_named or is_ours):
+        reason = "its columns are not those of entries, such as a name and a description"
+        reading.note("info", DOUBTFUL, reason, "If its rows are entries, name it as a source.")
 
 
 def _json_values(text: str, reading: Reading) -> Iterator[tuple[str, Any]]:
@@ -53,7 +79,7 @@ def refuse_nameless(reading: Reading) -> None:
     reason = "no column is headed slug, id, name or title"
     if reading.file.is_named:
         raise CatalogError(f"{reading.file.path}: {reason}; add one that names each entry")
-    reading.note("warning", "unsupported", reason, "Add one, if the rows are entries.", True)
+    reading.pass_over_as_data(reason, "Add one, if the rows are entries.")
 
 
 def read_rows(rows: Sequence[Row], reading: Reading, source_kind: str) -> None:

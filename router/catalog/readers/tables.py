@@ -4,18 +4,21 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import islice
+from threading import Lock
 from typing import NamedTuple
 
 from router.catalog.readers.fields import field_for
 from router.catalog.readers.reading import Reading
-from router.catalog.readers.rows import NAME_FIELDS, Row, read_rows, refuse_nameless
+from router.catalog.readers.rows import NAME_FIELDS, Row, check_columns, read_rows, refuse_nameless
 from router.errors import CatalogError
 
 _SEPARATORS = ",;\t|"
 _TOTAL = re.compile(r"((grand |sub)?totals?|sum|count):?[\d\W]*", re.IGNORECASE)
 _LINES_SEARCHED = 30
 _LONGEST_HEADER = 10_000
+_LIMIT_LOCK = Lock()
 
 
 class _Header(NamedTuple):
@@ -35,6 +38,7 @@ def read_table(text: str, reading: Reading) -> None:
     header = _find_header(text)
     if header is None:
         return refuse_nameless(reading)
+    check_columns(header.columns, reading)
     if header.line > 1:
         message = f"the header is on line {header.line}, and what is above it is not read"
         reading.note("info", "title-rows", message)
@@ -76,9 +80,9 @@ def _find_header(text: str) -> _Header | None:
     best = None
     for number, line in enumerate(islice(io.StringIO(text), _LINES_SEARCHED), 1):
         for separator in _SEPARATORS:
-            cells = next(
-                csv.reader([line[:_LONGEST_HEADER]], delimiter=separator, skipinitialspace=True), []
-            )
+            start = [line[:_LONGEST_HEADER]]
+            with _cells_up_to(_LONGEST_HEADER):
+                cells = next(csv.reader(start, delimiter=separator, skipinitialspace=True), [])
             known = {field_for(cell.strip()) for cell in cells} - {None}
             if known.intersection(NAME_FIELDS) and len(known) > (best.known_columns if best else 0):
                 best = _Header(len(known), number, separator, [cell.strip() for cell in cells])
@@ -87,19 +91,32 @@ def _find_header(text: str) -> _Header | None:
     return best
 
 
-def _records(text: str, header: _Header, origin: str) -> Iterator[tuple[int, list[str]]]:
+def _records(text: str, header: _Header, origin: str) -> list[tuple[int, list[str]]]:
     """Each record below the header, with the number of the line that it starts on."""
-    if len(text) > csv.field_size_limit():
-        csv.field_size_limit(len(text))
     lines = islice(io.StringIO(text), header.line, None)
     reader = csv.reader(lines, delimiter=header.separator, skipinitialspace=True, strict=True)
     number = header.line + 1
+    records = []
     try:
-        for cells in reader:
-            yield number, [cell.strip() for cell in cells]
-            number = header.line + reader.line_num + 1
+        with _cells_up_to(len(text)):
+            for cells in reader:
+                records.append((number, [cell.strip() for cell in cells]))
+                number = header.line + reader.line_num + 1
     except csv.Error:
         raise CatalogError(
             f"{origin}: the row at line {number} has a quote that is not closed at the end of its "
             'cell; close it, and write a quote inside quotes as ""'
         ) from None
+    return records
+
+
+@contextmanager
+def _cells_up_to(length: int) -> Iterator[None]:
+    """The limit on a cell is the whole process's, so it is raised only while it must be."""
+    with _LIMIT_LOCK:
+        limit = csv.field_size_limit()
+        csv.field_size_limit(max(limit, length))
+        try:
+            yield
+        finally:
+            csv.field_size_limit(limit)

@@ -126,7 +126,9 @@ class _Parser:
         indent, text = _indent(lines[first]), lines[first].lstrip(" ")
         if _DASH.match(text):
             return self._sequence(lines, indent, depth)
-        if _split_key(text):
+        # Prose may hold a colon, as in "Use when: shipping", and go on below.
+        is_prose = depth == 1 and field_for(self._open_keys[0]) in ("description", "when_to_use")
+        if (pair := _split_key(text)) and not (is_prose and " " in pair[0]):
             return self.mapping(lines, indent, depth)
         return self._value(text, lines[first + 1 :], parent_indent, depth + 1)
 

@@ -1,0 +1,71 @@
+"""A tool's parameters as lines of text, from its JSON Schema."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from router.catalog.readers.spelling import by_fold, respelled
+from router.text.display import one_line
+
+_KEYS = by_fold("properties items prefixItems description enum const anyOf oneOf allOf".split())
+_PARTS = ("allOf", "anyOf", "oneOf", "prefixItems", "items")
+_WIDTH = 200
+_DEPTH = 3
+_MOST_PARTS = 200
+
+Schema = dict[str, Any]
+
+
+def parameter_lines(schema: object) -> list[str]:
+    """Each parameter's name, choices and description. A definition's own are listed once."""
+    listed: set[int] = set()
+
+    def lines(parts: list[Schema], depth: int) -> Iterator[str]:
+        for properties in (part.get("properties") for part in parts):
+            if depth and isinstance(properties, dict) and id(properties) not in listed:
+                listed.add(id(properties))
+                for name, given in properties.items():
+                    inner = _parts(given, schema)
+                    yield _line(name, inner)
+                    yield from lines(inner, depth - 1)
+
+    return list(dict.fromkeys(lines(_parts(schema, schema), _DEPTH)))
+
+
+def _line(name: str, parts: list[Schema]) -> str:
+    offered = (part["enum"] if "enum" in part else [part.get("const")] for part in parts)
+    choices = [c for enum in offered if isinstance(enum, list) for c in enum if isinstance(c, str)]
+    label = f"{name} ({', '.join(dict.fromkeys(choices))})" if choices else name
+    texts = [part["description"] for part in parts if isinstance(part.get("description"), str)]
+    return one_line(f"{label}: {' '.join(dict.fromkeys(texts))}" if texts else label, _WIDTH)
+
+
+def _parts(schema: object, root: object) -> list[Schema]:
+    """A schema, and each that it refers to, combines or holds a list of."""
+    waiting, seen, found = [schema], set(), list[Schema]()
+    while waiting and len(found) < _MOST_PARTS:
+        given = waiting.pop()
+        if isinstance(given, list):
+            waiting += reversed(given[:_MOST_PARTS])
+        elif isinstance(given, dict) and id(given) not in seen:
+            seen.add(id(given))
+            found.append(part := respelled(given, _KEYS))
+            waiting += [part[key] for key in reversed(_PARTS) if key in part]
+            if isinstance(reference := given.get("$ref", given.get("ref")), str):
+                waiting.append(_resolve(reference, root))
+    return found
+
+
+def _resolve(reference: str, root: Any) -> object:
+    """What a pointer such as `#/$defs/Trip` leads to. Nothing outside the schema is fetched."""
+    if reference != "#" and not reference.startswith("#/"):
+        return None
+    if "%" in reference:
+        from urllib.parse import unquote
+
+        reference = unquote(reference)
+    for name in reference.split("/")[1:]:
+        name = name.replace("~1", "/").replace("~0", "~")
+        if isinstance(root, list):
+            root = {str(place): item for place, item in enumerate(root)}
+        root = root.get(name) if isinstance(root, dict) else None
+    return root if isinstance(root, dict) else None
