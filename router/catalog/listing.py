@@ -2,10 +2,10 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from router.catalog import hosts, values
+from router.catalog import hosts
 from router.catalog.catalog import Notice
 from router.catalog.ignoring import IgnoreFile, files_above, files_in, ignored_by
 from router.catalog.sources import Sources
@@ -272,11 +272,8 @@ class _Walk:
         return self._real_folders[path]
 
 
-def _checked_globs(given: object) -> list[str]:
-    try:
-        listed = [globs.with_slashes(os.path.expanduser(glob)) for glob in values.labels(given)]
-    except values.BadValue as error:
-        raise CatalogError(f"exclude {error}") from None
+def _checked_globs(given: Iterable[str]) -> list[str]:
+    listed = [globs.with_slashes(os.path.expanduser(glob)) for glob in given]
     for glob in listed:
         globs.expand_braces(glob)
     return [glob.rstrip("/") for glob in listed if glob.strip("/")]

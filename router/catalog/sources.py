@@ -1,9 +1,11 @@
 """What to load."""
 
+import os
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from router.catalog.files import PathLike
+from router.errors import CatalogError, describe
 
 
 class Sources(NamedTuple):
@@ -13,6 +15,19 @@ class Sources(NamedTuple):
     exclude: tuple[str, ...] = ()
     # Whether a walk leaves out what git ignores, worktrees and trash.
     ignore: bool = True
+
+    @classmethod
+    def of(cls, paths: Iterable[Any], exclude: Any = (), ignore: object = True) -> "Sources":
+        """From a caller's arguments, where a list may stand for its items, and one for a list."""
+        listed = [one for p in paths for one in (p if isinstance(p, (list, tuple)) else [p])]
+        is_many = isinstance(exclude, Iterable) and not isinstance(exclude, str)
+        globs = list(exclude) if is_many else [] if exclude is None else [exclude]
+        texts = [os.fspath(glob) if isinstance(glob, os.PathLike) else glob for glob in globs]
+        if not all(isinstance(text, str) for text in texts):
+            raise CatalogError('exclude must be a glob or a list of globs, such as ["drafts/**"]')
+        if not isinstance(ignore, bool):
+            raise CatalogError(f"ignore must be True or False, not {describe(ignore)}")
+        return cls(tuple(listed), tuple(texts), ignore)
 
 
 def as_sources(given: Sources | Iterable[PathLike]) -> Sources:
