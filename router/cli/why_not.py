@@ -1,24 +1,48 @@
-"""The `why-not` command. It exits 0 when the entry is delivered, first or not."""
+"""The `why-not` command. It exits 0 when the entry is delivered; if unwanted, when it is not."""
 
 import argparse
 
 from router.cli import options
-from router.cli.output import FAILED, OK, emit, emit_json
+from router.cli.output import FAILED, OK, emit, emit_json, warn
 from router.diagnosis.trial import DELIVERED
+from router.evaluation.files import load_queries
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("slug", metavar="SLUG", help="the entry that you expected")
+    parser.add_argument("slug", metavar="SLUG", help="the entry that you expected, or did not")
     options.add_problem_arguments(parser)
+    parser.add_argument(
+        "--unwanted",
+        action="store_true",
+        default=None,
+        help='the entry should not have been picked: find a "not for" clause',
+    )
+    parser.add_argument(
+        "--queries",
+        action="append",
+        metavar="PATH",
+        help="labelled problems, as for evaluate, to try each edit on; repeats",
+    )
     options.add_routing_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
     router = options.router_of(arguments)
     problem = options.problem_of(arguments, router.strategy)
-    diagnosis = router.why_not(arguments.slug, problem, **options.route_options(arguments))
+    queries = arguments.queries and load_queries(
+        arguments.queries, router.catalog, None, lambda text: warn(f"warning: {text}")
+    )
+    diagnosis = router.why_not(
+        arguments.slug,
+        problem,
+        queries=queries,
+        unwanted=arguments.unwanted,
+        **options.route_options(arguments),
+    )
     if arguments.json:
         emit_json(diagnosis.to_dict())
     else:
         emit(str(diagnosis))
-    return OK if diagnosis.stage in DELIVERED else FAILED
+        if diagnosis.stage == "selected" and not diagnosis.unwanted:
+            emit('\nIf it should not be, add --unwanted for a "not for" clause.')
+    return OK if (diagnosis.stage in DELIVERED) != diagnosis.unwanted else FAILED

@@ -1,31 +1,45 @@
-"""Why wasn't mine picked? The stage where an entry fell, the gap, and a proven edit."""
+"""Why was mine not picked, or picked wrongly? The stage, the words, and a proven edit."""
 
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from router import fate
 from router.catalog import Notice
-from router.diagnosis.gap import gap_between
+from router.diagnosis.gap import gap_between, word_points
 from router.diagnosis.proposals import propose
 from router.diagnosis.report import Diagnosis
-from router.diagnosis.trial import Trial
+from router.diagnosis.trial import DELIVERED, Trial
+from router.diagnosis.wording import refused
 from router.errors import RouteError, describe, did_you_mean
+from router.evaluation.files import load_queries
+from router.evaluation.queries import Labelled
+from router.evaluation.routes import Routes
 from router.query import OPTION_NAMES, Query
 from router.text.globs import path_segments
 
-if TYPE_CHECKING:
-    from router.router import Router
-
 __all__ = ["Diagnosis", "diagnose"]
 
+_OPTION_NAMES = (*OPTION_NAMES, "queries", "unwanted")
+_NO_WORDING = (
+    "No sensible edit to this entry was found: no phrase of the problem both fits its subject "
+    "and changes the outcome."
+)
+_NO_REFUSAL = (
+    'No "not for" clause was found that changes the outcome. Narrow the words that drew it, '
+    "or describe better the entry that should win."
+)
+_ALWAYS_IN = "No wording changes that: unpin the entry, or narrow its globs."
 
-def diagnose(router: "Router", slug: str, problem: str, options: Mapping[str, Any]) -> Diagnosis:
+
+def diagnose(router: Routes, slug: str, problem: str, options: Mapping[str, Any]) -> Diagnosis:
     """The answer of `Router.why_not`."""
-    for name in options.keys() - OPTION_NAMES:
-        raise RouteError(f"why_not has no option {name!r}.{did_you_mean(name, OPTION_NAMES)}")
+    for name in options.keys() - _OPTION_NAMES:
+        raise RouteError(f"why_not has no option {name!r}.{did_you_mean(name, _OPTION_NAMES)}")
     if not isinstance(slug, str):
         raise RouteError(f"the slug must be text, not {describe(slug)}")
-    query = Query(problem, **options)
+    routing = {name: value for name, value in options.items() if name in OPTION_NAMES}
+    query = Query(problem, **routing)
     if slug not in router.catalog:
         notice = _skipped_file(router.catalog.notices, slug)
         if notice is None:
@@ -33,27 +47,85 @@ def diagnose(router: "Router", slug: str, problem: str, options: Mapping[str, An
         reason = f"{notice.path} was not loaded: {notice.message}. {notice.mend}".strip()
         return Diagnosis(slug, fate.FILE_NOT_LOADED, reason)
 
+    queries = _labelled(router, options.get("queries"))
+    unwanted = options.get("unwanted")
+    if unwanted is None:
+        unwanted = any(_is_against(one, slug) for one in queries if one.problem == problem)
+    elif not isinstance(unwanted, bool):
+        raise RouteError(f"unwanted must be True or False, not {describe(unwanted)}")
     # Every trial must see the same day and the same lists, however they were given.
     fixed = {"now": query.now, "paths": query.paths, "kinds": query.kinds}
-    trial = Trial(router, slug, problem, {**options, **fixed})
+    trial = Trial(router, slug, problem, routing | fixed, queries)
+    found = Diagnosis(slug, *trial.before.fate_of(slug), unwanted=unwanted)
+    if found.stage in fate.HIDDEN:
+        return found
+    found = _placed(found, trial)
+    found = _kept_out(found, trial) if unwanted else _brought_in(found, trial)
+    if trial.withheld and not any(edit.entry_changes for edit in found.proposals):
+        found = found._replace(remark=_withheld_remark(trial))
+    return found
+
+
+def _placed(found: Diagnosis, trial: Trial) -> Diagnosis:
     result = trial.before
-    stage, reason = result.fate_of(slug)
-    if stage in fate.HIDDEN:
-        return Diagnosis(slug, stage, reason)
-    row, winner = result.row_of(slug), result.rows[0] if result.rows else None
-    is_in = stage in (fate.SELECTED, fate.ALWAYS)
-    was_scored = stage not in (fate.FILTER, fate.GLOB)
-    return Diagnosis(
-        slug,
-        stage,
-        reason,
-        rank=result.rank_of(slug),
+    row = result.row_of(found.slug)
+    return found._replace(
+        rank=result.rank_of(found.slug),
         score=row.score if row else None,
-        winner=winner.slug if winner else None,
-        gap=gap_between(row, winner) if winner and was_scored and not is_in else None,
-        proposals=() if is_in else tuple(propose(trial, stage)),
+        winner=result.rows[0].slug if result.rows else None,
         path=trial.entry.path,
+        drawn_by=word_points(row) if row and found.stage in DELIVERED else None,
     )
+
+
+def _brought_in(found: Diagnosis, trial: Trial) -> Diagnosis:
+    if found.stage in (fate.SELECTED, fate.ALWAYS):
+        return found
+    result, proposals = trial.before, tuple(propose(trial, found.stage))
+    was_scored = found.stage not in (fate.FILTER, fate.GLOB)
+    has_gap = result.rows and was_scored
+    needs_words = was_scored and found.stage != fate.OVER_BUDGET
+    has_no_wording = needs_words and not any(edit.entry_changes for edit in proposals)
+    return found._replace(
+        gap=gap_between(result.row_of(found.slug), result.rows[0]) if has_gap else None,
+        proposals=proposals,
+        remark=_NO_WORDING if has_no_wording else "",
+    )
+
+
+def _kept_out(found: Diagnosis, trial: Trial) -> Diagnosis:
+    if found.stage not in DELIVERED:
+        return found
+    if found.stage == fate.ALWAYS:
+        return found._replace(remark=_ALWAYS_IN)
+    clause = refused(trial, found.drawn_by or {})
+    return found._replace(proposals=(clause,)) if clause else found._replace(remark=_NO_REFUSAL)
+
+
+def _withheld_remark(trial: Trial) -> str:
+    edit = trial.withheld[-1]
+    return (
+        f"An edit that works here is withheld: of your queries it fixes {len(edit.fixed or ()):,} "
+        f"and breaks {len(edit.broken or ()):,}."
+    )
+
+
+def _labelled(router: Routes, given: object) -> Sequence[Labelled]:
+    """The labelled problems in a file or folder, or in several; or those already read."""
+    if given is None:
+        return ()
+    listed: list[Any] = list(given) if isinstance(given, (list, tuple)) else [given]
+    if all(isinstance(item, Labelled) for item in listed):
+        return listed
+    if not all(isinstance(item, (str, os.PathLike)) for item in listed):
+        raise RouteError(f"queries must be a path or a list of paths, not {describe(given)}")
+    from warnings import warn
+
+    return load_queries([*map(os.fspath, listed)], router.catalog, None, warn)
+
+
+def _is_against(query: Labelled, slug: str) -> bool:
+    return query.unwanted in (slug, None) and slug not in query.relevant
 
 
 def _skipped_file(notices: list[Notice], slug: str) -> Notice | None:

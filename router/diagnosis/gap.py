@@ -8,6 +8,8 @@ from router.explanation import Explanation
 from router.row import Row
 
 _DECIMALS = 6
+# Points for priority, recency or a link, which no word of the problem earned.
+NO_WORD = "(no word)"
 
 
 def gap_between(own: Row | None, winner: Row) -> dict[str, Any]:
@@ -27,12 +29,14 @@ def _side_by_side(own: Mapping[str, float], winner: Mapping[str, float]) -> list
 
 
 def word_points(row: Row) -> dict[str, float]:
-    """The part of a row's score that each problem word earned, read off its explanation."""
+    """The part of a row's score that each problem word earned, and under `NO_WORD` the rest."""
     shares: dict[str, list[float]] = {}
     for word, points in _shares(row.explanation, 1):
         shares.setdefault(word, []).append(points)
-    totals = {word: round(math.fsum(parts), _DECIMALS) for word, parts in shares.items()}
-    return {word: int(total) if total.is_integer() else total for word, total in totals.items()}
+    totals = {word: math.fsum(parts) for word, parts in shares.items()}
+    totals[NO_WORD] = row.score - math.fsum(totals.values())
+    rounded = sorted((-round(total, _DECIMALS), word) for word, total in totals.items())
+    return {word: -int(less) if less.is_integer() else -less for less, word in rounded if less}
 
 
 def _shares(node: Explanation, scale: float) -> Iterator[tuple[str, float]]:

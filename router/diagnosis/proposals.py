@@ -13,14 +13,14 @@ from router.stages.filters import failed_filters
 from router.text.globs import path_segments
 
 _GLOB_SYMBOL = re.compile(r"[][{},!]")
-_MOST_BUDGET_DOUBLINGS = 40
+_BOUNDLESS = 2**40
 
 
 def propose(trial: Trial, stage: str) -> Iterator[Proposal]:
     """Proven edits, the smallest first. Each gets the entry delivered, or if it was, first."""
     goals = (fate.SELECTED,) if stage == fate.OUTRANKED else DELIVERED
     tried = [trial.tried(edit) for edit in _DIRECT_EDITS.get(stage, lambda _: ())(trial)]
-    proven = [edit for edit in tried if edit.outcome in goals]
+    proven = [*filter(None, (trial.weighed(edit) for edit in tried if edit.outcome in goals))]
     if stage not in (fate.FILTER, fate.GLOB, fate.OVER_BUDGET):
         # It is authors who ask, so the entry's wording comes before the caller's settings.
         wording = reworded(trial, must_win=stage == fate.OUTRANKED)
@@ -32,7 +32,7 @@ def _past_filters(trial: Trial) -> Iterator[Proposal]:
     failed = failed_filters(trial.entry, Query(trial.problem, **trial.options))
     if all(facet != "kind" for facet, _ in failed):
         added = " and ".join(f'the {facet} "{wanted[0]}"' for facet, wanted in failed)
-        lists = {f"{facet}s": wanted[0] for facet, wanted in failed}
+        lists = {f"{facet}s": wanted[:1] for facet, wanted in failed}
         yield Proposal(f"add {added} to the entry", with_routing(trial.entry, **lists))
     options = {"kinds" if facet == "kind" else facet: None for facet, _ in failed}
     yield Proposal(f"route without the {' and '.join(options)} filter", option_changes=options)
@@ -74,11 +74,13 @@ def _past_budget(trial: Trial) -> Iterator[Proposal]:
     def fits(budget: int) -> bool:
         return trial.tried(raised(budget)).outcome in DELIVERED
 
-    low = trial.options["budget"]
-    high = next((low + 2**n for n in range(_MOST_BUDGET_DOUBLINGS) if fits(low + 2**n)), low)
-    while high - low > 1:
-        middle = (low + high) // 2
-        low, high = (low, middle) if fits(middle) else (middle, high)
+    spent = trial.result(raised(_BOUNDLESS)).budget
+    # Summaries and marks can make a budget of just what was spent fall short, so there is slack.
+    low, high = trial.options["budget"], 2 * (spent["used"] if spent else 0) + 100
+    for _ in range(trial.most_tries):
+        if high - low > 1:
+            middle = (low + high) // 2
+            low, high = (low, middle) if fits(middle) else (middle, high)
     yield raised(high)
 
 

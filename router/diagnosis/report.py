@@ -1,19 +1,25 @@
-"""What `why_not` returns."""
+"""What `why_not` returns, and its sentences, which the terminal and the playground share."""
 
-from collections.abc import Iterator, Mapping
+import math
+from collections.abc import Iterator, Mapping, Sequence
 from copy import deepcopy
 from typing import Any, NamedTuple
 
 from router.explanation import format_number
-from router.text.display import one_line, printable
+from router.text.display import counted, one_line, printable
 
-_LINES_OF_A_TABLE = 8
+_WORDS_SHOWN = 8
+_CASES_SHOWN = 5
+
+Part = Mapping[str, Any]
+Cases = tuple[Mapping[str, Any], ...]
 
 
 class Proposal(NamedTuple):
     """An edit, and the stage that the entry reached when routed again with it.
 
     `entry_changes` replace fields of the entry; the others replace route options and settings.
+    `fixed` and `broken` are cases as `evaluate` gives them, or None when no queries were given.
     """
 
     description: str
@@ -22,13 +28,20 @@ class Proposal(NamedTuple):
     setting_changes: Mapping[str, Any] = {}
     outcome: str = ""
     rank: int | None = None
+    fixed: Cases | None = None
+    broken: Cases | None = None
 
     def to_dict(self) -> dict[str, Any]:
-        return deepcopy(self._asdict())
+        fields = self._asdict().items()
+        return deepcopy({name: list(v) if isinstance(v, tuple) else v for name, v in fields})
 
 
 class Diagnosis(NamedTuple):
-    """Of an entry that is out of bounds, only `stage` and `reason` are given."""
+    """Of an entry that is out of bounds, only `stage` and `reason` are given.
+
+    `drawn_by` has each word's points for an entry among the rows. `remark` says why there is no
+    edit to the entry, or that some were withheld.
+    """
 
     slug: str
     stage: str
@@ -39,6 +52,9 @@ class Diagnosis(NamedTuple):
     gap: Mapping[str, Any] | None = None
     proposals: tuple[Proposal, ...] = ()
     path: str = ""
+    drawn_by: Mapping[str, float] | None = None
+    unwanted: bool = False
+    remark: str = ""
 
     @property
     def proposal(self) -> Proposal | None:
@@ -50,6 +66,7 @@ class Diagnosis(NamedTuple):
         first = self.proposal and self.proposal.to_dict()
         return self._asdict() | {
             "gap": deepcopy(self.gap),
+            "drawn_by": deepcopy(self.drawn_by),
             "proposal": first,
             "proposals": proposals,
         }
@@ -57,27 +74,60 @@ class Diagnosis(NamedTuple):
     def __str__(self) -> str:
         lines = [f"{one_line(self.slug)}: {self.stage.replace('_', ' ')}", one_line(self.reason)]
         if self.gap:
-            lines += ["", *self._gap_lines(self.gap)]
+            lines += ["", *_gap_lines(self.gap, self.score or 0)]
+        elif self.drawn_by:
+            lines.append(drawn_sentence(self.drawn_by))
         for number, proposal in enumerate(self.proposals):
-            place = f"ranks {proposal.rank}" if proposal.rank else "is always included"
             lead = "Or" if number else "Smallest edit found"
-            lines += ["", f"{lead}: {one_line(proposal.description)}", f"Routed again, it {place}."]
+            lines += ["", f"{lead}: {one_line(proposal.description)}", proof_sentence(proposal)]
+            lines += _effect_lines(proposal)
             if proposal.entry_changes and self.path:
                 lines.append(f"The file to edit is {one_line(self.path)}")
-        if self.gap and not self.proposals:
-            lines += ["", "No small edit to this entry was found that changes the outcome."]
+        if self.remark:
+            lines += ["", self.remark]
         return printable("\n".join(lines))
 
-    def _gap_lines(self, gap: Mapping[str, Any]) -> Iterator[str]:
-        total = {
-            "name": "score",
-            "own": self.score or 0,
-            "winner": (self.score or 0) + gap["points"],
-        }
-        tiers = [part for part in gap["by_tier"] if part["own"] or part["winner"]]
-        yield f"{'':<26}{'this':>8}  {'winner':>8}  ({one_line(gap['winner'])})"
-        for label, parts in (("", [total]), ("tier", tiers), ("word", gap["by_word"])):
-            for part in parts[:_LINES_OF_A_TABLE]:
-                name = one_line(f"{label} {part['name']}", 25)
-                own, winner = format_number(part["own"]), format_number(part["winner"])
-                yield f"{name:<26}{own:>8}  {winner:>8}"
+
+def proof_sentence(proposal: Proposal) -> str:
+    places = {"selected": "ranks 1", "outranked": f"ranks {proposal.rank}"}
+    place = (places | {"always": "is always included"}).get(proposal.outcome, "is not picked")
+    return f"Routed again, it {place}."
+
+
+def drawn_sentence(drawn_by: Mapping[str, float]) -> str:
+    parts = shown_words([{"name": word, "points": points} for word, points in drawn_by.items()])
+    listed = (f"{one_line(part['name'], 25)} {format_number(part['points'])}" for part in parts)
+    return f"Its points come from: {', '.join(listed)}."
+
+
+def shown_words(parts: Sequence[Part]) -> list[Part]:
+    """The words that matter most to either side, and one line for the rest, so that sums hold."""
+    columns = [key for key in parts[0] if key != "name"] if parts else []
+    ordered = sorted(parts, key=lambda part: -max(abs(part[key]) for key in columns))
+    if len(ordered) <= _WORDS_SHOWN + 1:
+        return ordered
+    rest = ordered[_WORDS_SHOWN:]
+    sums = {key: round(math.fsum(part[key] for part in rest), 6) for key in columns}
+    return [*ordered[:_WORDS_SHOWN], {"name": f"({counted(len(rest), 'other')})", **sums}]
+
+
+def _gap_lines(gap: Mapping[str, Any], score: float) -> Iterator[str]:
+    total = {"name": "score", "own": score, "winner": score + gap["points"]}
+    tiers = [part for part in gap["by_tier"] if part["own"] or part["winner"]]
+    yield f"{'':<26}{'this':>8}  {'winner':>8}  ({one_line(gap['winner'])})"
+    for label, parts in (("", [total]), ("tier", tiers), ("word", shown_words(gap["by_word"]))):
+        for part in parts:
+            name = one_line(f"{label} {part['name']}", 25)
+            own, winner = format_number(part["own"]), format_number(part["winner"])
+            yield f"{name:<26}{own:>8}  {winner:>8}"
+
+
+def _effect_lines(proposal: Proposal) -> Iterator[str]:
+    if proposal.fixed is None or proposal.broken is None:
+        return
+    yield f"Of your queries, it fixes {len(proposal.fixed):,} and breaks {len(proposal.broken):,}."
+    for verb, cases in (("fixes ", proposal.fixed), ("breaks", proposal.broken)):
+        for case in cases[:_CASES_SHOWN]:
+            yield f'  {verb} "{one_line(case["problem"], 80)}"'
+        if len(cases) > _CASES_SHOWN:
+            yield f"  {verb} {len(cases) - _CASES_SHOWN:,} more; --json lists all"

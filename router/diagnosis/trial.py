@@ -1,51 +1,81 @@
 """Routing again with an edit, on a copy, to see what it really does."""
 
-from collections.abc import Collection, Mapping
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any
 
 from router import fate
 from router.catalog import Catalog
 from router.diagnosis.report import Proposal
+from router.evaluation import scoring
+from router.evaluation.queries import Labelled
+from router.evaluation.routes import Routes
 from router.result import Result
 
-if TYPE_CHECKING:
-    from router.router import Router
-
 DELIVERED = (fate.SELECTED, fate.OUTRANKED, fate.ALWAYS)
+
+# Every try reads the problem and the entry again, so the longer they are the fewer tries there are.
+_CHARACTERS_READ = 150_000
+_MOST_TRIES = 24
 
 
 class Trial:
     """One entry and one problem. `before` is the result without any edit."""
 
     def __init__(
-        self, router: "Router", slug: str, problem: str, options: Mapping[str, Any]
+        self,
+        router: Routes,
+        slug: str,
+        problem: str,
+        options: Mapping[str, Any],
+        queries: Sequence[Labelled] = (),
     ) -> None:
         # Trials are not traffic, so they must not use up the caller's allowance of upgrades.
-        self.router = router.using(limiter=None) if router.strategy == "depth" else router
-        self.entry = router.catalog.get(slug)
+        is_limited = getattr(router.settings, "limiter", None) is not None
+        self.router = router.using(limiter=None) if is_limited else router
+        self.entry = entry = router.catalog.get(slug)
         self.problem = problem
         self.options = options
         self.before = self.router.route(problem, **options)
+        size = len(problem) + len(entry.description) + len(entry.body) // 10
+        self.most_tries = min(max(_CHARACTERS_READ // (size + 1), 1), _MOST_TRIES)
+        self.withheld: list[Proposal] = []
+        self._queries = queries
+        self._last: tuple[Mapping[str, Any], Routes] = {}, self.router
+
+    def router_with(self, edit: Proposal) -> Routes:
+        changes, router = self._last
+        if edit.entry_changes != changes:
+            router = self.router
+            if edit.entry_changes:
+                router = router.edited(Catalog([{**self.entry.to_dict(), **edit.entry_changes}]))
+            self._last = edit.entry_changes, router
+        return router.using(**edit.setting_changes) if edit.setting_changes else router
 
     def result(self, edit: Proposal) -> Result:
-        router = self.router
-        if edit.entry_changes:
-            changed = {**self.entry.source, **edit.entry_changes}
-            entries = (changed if entry is self.entry else entry for entry in router.catalog)
-            router = router._over(Catalog(entries, synonyms=router.catalog.synonyms))
-        if edit.setting_changes:
-            router = router.using(**edit.setting_changes)
-        return router.route(self.problem, **{**self.options, **edit.option_changes})
+        return self.router_with(edit).route(self.problem, **{**self.options, **edit.option_changes})
 
     def tried(self, edit: Proposal) -> Proposal:
         """The edit with its outcome filled in."""
         result, slug = self.result(edit), self.entry.slug
         return edit._replace(outcome=result.fate_of(slug).stage, rank=result.rank_of(slug))
 
-    def among(self, slugs: Collection[str]) -> "Trial":
-        """The same trial in a catalog of just these rivals: quick, but no proof."""
-        catalog = self.router.catalog
-        entries = [entry for entry in catalog if entry.slug in slugs or entry is self.entry]
-        router = self.router.using(graph=None) if self.router.strategy == "tree" else self.router
-        smaller = router._over(Catalog(entries, synonyms=catalog.synonyms))
-        return Trial(smaller, self.entry.slug, self.problem, self.options)
+    def weighed(self, edit: Proposal) -> Proposal | None:
+        """The edit with what it fixes and breaks among the queries; None if it breaks more."""
+        if not self._queries:
+            return edit
+        changes = scoring.compare(self._cases_before, self._cases(edit))
+        edit = edit._replace(fixed=tuple(changes["fixed"]), broken=tuple(changes["broken"]))
+        if len(changes["broken"]) > len(changes["fixed"]):
+            self.withheld.append(edit)
+            return None
+        return edit
+
+    @cached_property
+    def _cases_before(self) -> list[dict[str, Any]]:
+        return self._cases(Proposal(""))
+
+    def _cases(self, edit: Proposal) -> list[dict[str, Any]]:
+        options = {**self.options, **edit.option_changes}
+        answers = scoring.answer_all(self.router_with(edit), self._queries, options, 1)
+        return [answer.to_dict() for answer in answers]

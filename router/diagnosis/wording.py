@@ -1,132 +1,130 @@
-"""The fewest words of the problem that an entry needs to add, and where."""
+"""Which phrases of the problem an entry should take up or disown, and where to write them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import combinations, islice
 from typing import Any
 
 from router import fate
 from router.catalog import Entry
+from router.diagnosis.choosing import phrases_to_add, phrases_to_refuse
 from router.diagnosis.report import Proposal
 from router.diagnosis.trial import DELIVERED, Trial
-from router.text.display import one_line
-from router.text.negation import split_request
-from router.text.normalise import normalise, tokens_of
-from router.text.stopwords import STOPWORDS
 
-_MOST_WORDS = 10
-_LONGEST_PHRASE = 200
-# Each try builds an index, so a large catalog is searched among the nearest rivals alone.
-_CHARACTERS_SEARCHED_WHOLE = 40_000
-_RIVALS = 12
+# Hosts refuse a skill whose description is longer (the Agent Skills specification).
+_LONGEST_SKILL_DESCRIPTION = 1024
+# Short of first, an edit is worth making only if the entry lands where an agent still looks.
+_LOWEST_USEFUL_RANK = 3
+_SENTENCE_ENDS = ".!?。！？"
 
-Edit = Callable[[Entry, Sequence[str]], Proposal]
+Edit = Callable[[Entry, Sequence[str]], Proposal | None]
+Goal = Callable[[Proposal], bool]
 
 
 def reworded(trial: Trial, must_win: bool) -> Proposal | None:
-    """A proven edit that puts the entry first; failing that, unless `must_win`, in the rows."""
-    words = _candidate_words(trial)
-    if not words:
-        return None
-    bench = _bench(trial)
-    ladders = [_ladder(bench, edit, words) for edit in _edits(trial)]
-    # The place where the fewest words win is tried first, and the description wins a tie.
-    # A new name is the last resort, however short.
-    ladders[:-1] = sorted(ladders[:-1], key=lambda ladder: ladder[0])
-    fallback = None
-    for _, rungs in ladders:
-        tallest = trial.tried(rungs[-1])
-        if tallest.outcome == fate.SELECTED:
-            return _lowest(trial, rungs, tallest, (fate.SELECTED,))
-        if fallback is None and tallest.outcome in DELIVERED:
-            fallback = rungs, tallest
-    return None if must_win or fallback is None else _lowest(trial, *fallback, DELIVERED)
+    """A proven edit that puts the entry first; failing that, unless `must_win`, near the top."""
+
+    def is_near_the_top(edit: Proposal) -> bool:
+        return edit.outcome in DELIVERED and (edit.rank or 0) <= _LOWEST_USEFUL_RANK
+
+    goals = [_is_first] if must_win else [_is_first, is_near_the_top]
+    return _search(trial, phrases_to_add(trial), (_as_trigger, _as_problem_space, _as_tag), goals)
 
 
-def _candidate_words(trial: Trial) -> list[str]:
-    problem = getattr(trial.before, "q_used", trial.problem)
-    if trial.router.strategy == "tiered":
-        found = tokens_of(normalise(problem))
-    else:
-        found = [word for run in split_request(problem)[0] for word in run if word not in STOPWORDS]
-    distinct = list(dict.fromkeys(found))
-    # In a long problem, the longer words are the likelier to matter.
-    kept = set(sorted(distinct, key=lambda word: -len(word))[:_MOST_WORDS])
-    return [word for word in distinct if word in kept]
+def refused(trial: Trial, drawn_by: Mapping[str, float]) -> Proposal | None:
+    """A proven "not for" clause that takes the entry out of the rows; failing that, off the top."""
+    entry = trial.entry
+
+    def finds_itself(edit: Proposal) -> bool:
+        options = {"scope": trial.options.get("scope"), "limit": 1}
+        rows = trial.router_with(edit).route(entry.description[:1000], **options).rows
+        return any(row.slug == entry.slug for row in rows)
+
+    must_find_itself = finds_itself(Proposal(""))
+
+    def reaching(*stages_to_leave: str) -> Goal:
+        return lambda edit: (
+            edit.outcome not in stages_to_leave and (not must_find_itself or finds_itself(edit))
+        )
+
+    goals = [reaching(*DELIVERED)]
+    if trial.before.fate_of(entry.slug).stage == fate.SELECTED:
+        goals.append(reaching(fate.SELECTED, fate.ALWAYS))
+    return _search(trial, phrases_to_refuse(trial, drawn_by), (_as_refusal,), goals)
 
 
-def _bench(trial: Trial) -> Trial:
-    catalog = trial.router.catalog
-    size = sum(200 + len(entry.description) + len(entry.body) for entry in catalog)
-    if size <= _CHARACTERS_SEARCHED_WHOLE:
-        return trial
-    widened = trial.result(Proposal("", option_changes={"limit": _RIVALS, "budget": None}))
-    return trial.among({row.slug for row in widened.rows})
+def _is_first(edit: Proposal) -> bool:
+    return edit.outcome == fate.SELECTED
 
 
-def _ladder(bench: Trial, edit: Edit, words: list[str]) -> tuple[int, list[Proposal]]:
-    """Edits of one, two, three words and so on, most helpful first, and how many it took to win."""
-    entry = bench.entry
+def _search(
+    trial: Trial, phrases: Sequence[str], places: Sequence[Edit], goals: Sequence[Goal]
+) -> Proposal | None:
+    """The fewest phrases that reach the best goal, preferring an edit that breaks no query."""
+    sizes = range(1, len(phrases) + 1)
+    choices = [chosen for size in sizes for chosen in combinations(phrases, size)]
+    if trial.most_tries < len(choices):
+        choices = choices[-1:]
+    written = (place(trial.entry, chosen) for place in places for chosen in choices)
+    untried = map(trial.tried, islice(filter(None, written), trial.most_tries))
+    tried: list[Proposal] = []
 
-    def shortfall(word: str) -> tuple[bool, float]:
-        result = bench.result(edit(entry, [word]))
-        row, rival = result.row_of(entry.slug), (r for r in result.rows if r.slug != entry.slug)
-        lead = (row.score if row else 0) - max((r.score for r in rival), default=0)
-        return result.fate_of(entry.slug).stage != fate.SELECTED, -lead
+    def attempts() -> Iterator[Proposal]:
+        yield from list(tried)
+        for edit in untried:
+            tried.append(edit)
+            yield edit
 
-    ordered = sorted(words, key=shortfall)
-    chosen = [[word for word in words if word in ordered[:n]] for n in range(1, len(words) + 1)]
-    if len(bench.problem) <= _LONGEST_PHRASE and bench.problem.split() not in (words, []):
-        chosen.append(bench.problem.split())
-    rungs = [edit(entry, some) for some in chosen]
-    wins = (n for n, rung in enumerate(rungs) if bench.tried(rung).outcome == fate.SELECTED)
-    return next(wins, 2 * _MOST_WORDS), rungs
-
-
-def _lowest(
-    trial: Trial, rungs: list[Proposal], proven: Proposal, goals: Sequence[str]
-) -> Proposal:
-    """Bisect for the lowest rung that reaches a goal. The top one, `proven`, is known to."""
-    low, high = 0, len(rungs) - 1
-    while low < high:
-        middle = (low + high) // 2
-        attempt = trial.tried(rungs[middle])
-        if attempt.outcome in goals:
-            proven, high = attempt, middle
-        else:
-            low = middle + 1
-    return proven
+    for goal in goals:
+        costly = []
+        for edit in filter(None, map(trial.weighed, filter(goal, attempts()))):
+            if not edit.broken:
+                return edit
+            costly.append(edit)
+        if costly:
+            return min(costly, key=lambda edit: len(edit.broken or ()) - len(edit.fixed or ()))
+    return None
 
 
-def _edits(trial: Trial) -> tuple[Edit, ...]:
-    """The fields that the strategy reads."""
-    strategy = trial.router.strategy
-    if strategy in ("scoped", "rules", "tree"):
-        return _in_description, _in_name
-    return _in_description, _as_problem_space, _in_name
+def _as_trigger(entry: Entry, phrases: Sequence[str]) -> Proposal | None:
+    return _with_sentence(entry, f"Also use for {_listed(phrases, 'and')}.")
 
 
-def _in_description(entry: Entry, words: Sequence[str]) -> Proposal:
-    sentence = f"Also for {' '.join(words).rstrip('.')}."
+def _as_refusal(entry: Entry, phrases: Sequence[str]) -> Proposal | None:
+    return _with_sentence(entry, f"Not for {_listed(phrases, 'or')}.")
+
+
+def _with_sentence(entry: Entry, sentence: str) -> Proposal | None:
     lead = entry.description.rstrip()
     # A new sentence, so that the words cannot join a closing "not for ..." clause.
-    lead += "." * bool(lead and lead[-1] not in ".!?。") + " " * bool(lead)
-    return Proposal(f'add "{sentence}" to the description', {"description": lead + sentence})
+    lead += "." * bool(lead and lead[-1] not in _SENTENCE_ENDS) + " " * bool(lead)
+    is_too_long = len(entry.description) <= _LONGEST_SKILL_DESCRIPTION < len(lead + sentence)
+    if entry.kind == "skill" and is_too_long:
+        return None
+    return Proposal(f"add to the description: {sentence}", {"description": lead + sentence})
 
 
-def _as_problem_space(entry: Entry, words: Sequence[str]) -> Proposal:
-    phrase = " ".join(words)
-    return Proposal(f'add the problem space "{phrase}"', with_routing(entry, problem_spaces=phrase))
+def _as_problem_space(entry: Entry, phrases: Sequence[str]) -> Proposal:
+    what = f"add the problem space{'s' * (len(phrases) > 1)} {_listed(phrases, 'and')}"
+    return Proposal(what, with_routing(entry, problem_spaces=phrases))
 
 
-def _in_name(entry: Entry, words: Sequence[str]) -> Proposal:
-    name = f"{entry.name} ({' '.join(words)})"
-    return Proposal(f'change the display name to "{one_line(name)}"', {"display_name": name})
+def _as_tag(entry: Entry, phrases: Sequence[str]) -> Proposal:
+    what = f"add the tag{'s' * (len(phrases) > 1)} {_listed(phrases, 'and')}"
+    return Proposal(what, {"tags": [*entry.tags, *phrases]})
 
 
-def with_routing(entry: Entry, **additions: str) -> dict[str, Any]:
-    """The change that adds a value to some of an entry's routing lists."""
-    key = "routing_summary" if entry.source.get("routing_summary") else "routing"
-    routing = dict(entry.to_dict().get(key) or {})
-    for name, value in additions.items():
+def _listed(phrases: Sequence[str], conjunction: str) -> str:
+    """In quotes, as the user's words: then any stretch of a sentence reads well."""
+    *others, last = (f'"{phrase}"' for phrase in phrases)
+    return f"{', '.join(others)} {conjunction} {last}" if others else last
+
+
+def with_routing(entry: Entry, **additions: Sequence[str]) -> dict[str, Any]:
+    """The change that adds values to some of an entry's routing lists."""
+    written = entry.to_dict()
+    key = "routing_summary" if written.get("routing_summary") else "routing"
+    routing = dict(written.get(key) or {})
+    for name, values in additions.items():
         present = routing.get(name) or []
-        routing[name] = [*([present] if isinstance(present, str) else present), value]
+        routing[name] = [*([present] if isinstance(present, str) else present), *values]
     return {key: routing}

@@ -1,15 +1,13 @@
 """A router's answers to labelled problems, and what they add up to."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from router.errors import RouteError, did_you_mean
 from router.evaluation import metrics
 from router.evaluation.queries import Labelled
+from router.evaluation.routes import Routes
 from router.result import Result
-
-if TYPE_CHECKING:
-    from router.router import Router
 
 DEPTH = 10
 _SLUGS_SUGGESTED_FOR = 20
@@ -44,7 +42,7 @@ class Answer(NamedTuple):
 
 
 def answer_all(
-    router: "Router", queries: Sequence[Labelled], options: Mapping[str, Any], k: int
+    router: Routes, queries: Sequence[Labelled], options: Mapping[str, Any], k: int
 ) -> list[Answer]:
     """Route each problem, deep enough to measure."""
     shared = {**options, "limit": max(k, DEPTH)} if options.get("limit") is None else options
@@ -71,7 +69,7 @@ def _judged(query: Labelled, result: Result, known: Sequence[str]) -> Answer:
     return Answer(query, rows, ranked, confidences, is_right, stage)
 
 
-def report(router: "Router", answers: Sequence[Answer], k: int) -> dict[str, Any]:
+def report(router: Routes, answers: Sequence[Answer], k: int) -> dict[str, Any]:
     """The measures, and every miss with the entry that took it."""
     runs = [(answer.ranked, answer.query.relevant) for answer in answers if answer.query.relevant]
     refusable = [answer for answer in answers if not answer.query.relevant]
@@ -94,7 +92,7 @@ def report(router: "Router", answers: Sequence[Answer], k: int) -> dict[str, Any
     }
 
 
-def _unknown_slugs(router: "Router", answers: Sequence[Answer]) -> Iterator[str]:
+def _unknown_slugs(router: Routes, answers: Sequence[Answer]) -> Iterator[str]:
     queries = (answer.query for answer in answers)
     labelled = {slug: q.place for q in queries for slug in (*q.relevant, q.unwanted) if slug}
     known = [entry.slug for entry in router.catalog]

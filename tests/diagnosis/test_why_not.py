@@ -1,5 +1,6 @@
 import json
 import random
+import re
 import shutil
 
 import pytest
@@ -57,7 +58,10 @@ def test_each_stage_is_named_and_mended(strategy, stage, mine, options):
     record = json.loads(json.dumps(answer.to_dict()))
     assert record["stage"] == stage
     assert record["reason"] in str(answer)
-    assert bool(record["proposal"]) == (stage not in ("disabled", "superseded", "scope", "always"))
+    # Scoped gives a name more than any sentence can earn, and renaming is never proposed.
+    is_hopeless = (strategy, stage) == ("scoped", "outranked")
+    has_no_edit = is_hopeless or stage in ("disabled", "superseded", "scope", "always")
+    assert bool(record["proposal"]) != has_no_edit
     for proposal in record["proposals"]:
         result = applied(catalog, strategy, "mine", "replica lag", options, proposal)
         assert_keeps_its_promise(result, "mine", proposal)
@@ -97,28 +101,33 @@ def test_mistakes_get_near_names():
         router.why_not("best", "lag", limt=1)
 
 
-def test_the_gap_adds_up_by_tier_and_by_word():
-    for strategy in ("tiered", "weighted", "scoped", "tree"):
-        gap = Router(catalog_of(**RIVALS, mine=WEAKER), strategy).why_not("mine", "lag replica").gap
-        for parts in (gap["by_tier"], gap["by_word"]):
-            difference = sum(part["winner"] - part["own"] for part in parts)
-            assert difference == pytest.approx(gap["points"], abs=1e-4)
+@pytest.mark.parametrize("strategy", STRATEGY_NAMES)
+def test_the_gap_adds_up_as_recorded_and_as_printed(strategy):
+    shared = "replica lag primary standby failover backup vacuum index locks quorum disk"
+    catalog = catalog_of(best=f"{shared} dashboard", mine=f"{shared} and other matters", other="")
+    router = Router(catalog, strategy)
+    problem = f"{shared} dashboard"
+    winner, row = router.route(problem).rows[:2]
+    answer = router.why_not(row.slug, problem)
+    printed = [line.split()[-2:] for line in str(answer).split("\n") if line.startswith("word ")]
+    assert 1 < len(printed) <= 9
+    for column, (side, score) in enumerate((("own", row.score), ("winner", winner.score))):
+        for parts in (answer.gap["by_tier"], answer.gap["by_word"]):
+            assert sum(part[side] for part in parts) == pytest.approx(score, abs=1e-4)
+        assert sum(float(cells[column]) for cells in printed) == pytest.approx(score, abs=5e-3)
 
 
-def test_the_edit_is_no_longer_than_it_needs_to_be():
-    catalog = catalog_of(best="replica lag", second="replica lag", other="dns")
-    answer = Router(catalog, "weighted").why_not("second", "replica lag alerts overnight")
-    assert answer.proposal.entry_changes["description"] in (
-        "replica lag. Also for alerts.",
-        "replica lag. Also for overnight.",
-    )
+def test_the_table_shows_the_entrys_own_best_word():
+    words = "replica lag primary standby failover backup vacuum index locks quorum disk"
+    router = Router(catalog_of(best=words, mine="Kubernetes.", other=""), "weighted")
+    assert "word kubernetes" in str(router.why_not("mine", f"{words} kubernetes"))
 
 
 def test_it_says_when_no_edit_would_do():
     catalog = catalog_of(replica_lag="Fix it.", mine=WEAKER)
     answer = Router(catalog, "weighted").why_not("mine", "replica_lag")
     assert (answer.stage, answer.proposal) == ("outranked", None)
-    assert "No small edit" in str(answer)
+    assert "No sensible edit" in str(answer)
 
 
 @pytest.mark.parametrize("limit", [1, 5])
@@ -175,6 +184,27 @@ def test_a_proposal_names_the_file_and_works_when_typed_into_it(tmp_path):
     file = tmp_path / "skills" / slug / "SKILL.md"
     diagnosis = Router.load(tmp_path / "skills").why_not(slug, problem)
     assert f"The file to edit is {file.as_posix()}" in str(diagnosis)
-    (phrase,) = diagnosis.proposal.entry_changes["routing"]["problem_spaces"]
-    file.write_text(file.read_text().replace("---\n", f"---\nproblem_spaces: {phrase}\n", 1))
+    sentence = diagnosis.proposal.description.removeprefix("add to the description:")
+    file.write_text(re.sub("(?m)^description: .*", rf"\g<0>{sentence}", file.read_text()))
     assert Router.load(tmp_path / "skills").why_not(slug, problem).stage == "selected"
+
+
+def test_an_entry_registered_after_the_router_was_built():
+    router = Router(catalog_of(**RIVALS))
+    router.catalog.register({"slug": "late", "description": "Replica lag."})
+    assert router.why_not("other", "replica lag").stage == "no_evidence"
+    with pytest.raises(ItemNotFoundError, match="late"):
+        router.why_not("late", "replica lag")
+
+
+@pytest.mark.parametrize(
+    ("description", "problem"),
+    [("Lag matters. " * 28_000, "replica lag"), ("Lag matters.", "replica lag again " * 5_500)],
+    ids=["description", "problem"],
+)
+def test_long_input_is_read_only_a_few_times(monkeypatch, description, problem):
+    router = Router(catalog_of(**RIVALS, mine=description), "weighted")
+    routed, route = [], Router.route
+    monkeypatch.setattr(Router, "route", lambda *a, **k: routed.append(1) or route(*a, **k))
+    assert router.why_not("mine", problem).stage == "outranked"
+    assert len(routed) <= 2

@@ -1,0 +1,98 @@
+"""The phrases of a problem that a person might write into a description, as they were typed."""
+
+import re
+from collections.abc import Container, Iterator
+from typing import NamedTuple
+
+from router.lexicon import english
+from router.text.negation import split_request
+from router.text.stopwords import STOPWORDS
+from router.text.words import is_unspaced, term_of, terms, words
+
+_MOST_WORDS = 4
+_LONGEST_WORD = 24
+# What is asked for stands before or after a pasted log, so only its ends are read.
+_READ_AT_EACH_END = 1_000
+# Below this weight a word is too everyday to be a phrase by itself.
+_STANDS_ALONE = 60
+
+_CHUNK = re.compile(r"\n|[^\s，。；！？、：]+|[，。；！？、：]")
+_MARKS = "\"'`“”‘’()[]{}<>*,.;:!?"
+# Letters, with room for e2e, s3, oauth2, c++ and pre-commit; not paths, versions or counts.
+_WORD = re.compile(r"[^\W\d_]+(?:\d{1,2}[^\W\d_]*)?(?:[-'’][^\W\d_]+)*(?:\+\+|#)?")
+_IDENTIFIER = re.compile(r"[a-z][A-Z]")
+_JOINERS = frozenset("a an the of to for in into on from with at by as per between only".split())
+# When, how many and how politely belong to one occasion, and say nothing of its subject.
+_OF_THE_OCCASION = frozenset(
+    """hi hello hey thanks thank thx cheers ok okay alright yes yeah yep sorry lol nice great fine
+    cool good help need needs want wants wanna gonna like know let lets get got getting gets
+    thing things stuff bit lot lots kinda basically actually id ill dunno
+    now today tomorrow yesterday tonight ago soon later next last morning afternoon evening night
+    overnight week weeks weekend month months quarter year years minutes hours days utc pm
+    monday tuesday wednesday thursday friday saturday sunday january february march april june
+    july august september october november december jan feb mar apr jun jul aug sep oct nov dec
+    one two three four five six seven eight nine ten twenty hundred thousand million first second
+    """.split()
+)
+
+
+class Phrase(NamedTuple):
+    text: str
+    terms: frozenset[str]
+    length: int
+
+
+def phrases_of(problem: str, known: Container[str]) -> list[Phrase]:
+    """Every short stretch of meaningful words. An identifier counts only if it is `known`."""
+    if len(problem) > 2 * _READ_AT_EACH_END:
+        head, tail = problem[:_READ_AT_EACH_END], problem[-_READ_AT_EACH_END:]
+        problem = f"{head.rpartition(' ')[0]}\n{tail.partition(' ')[2]}"
+    found: dict[frozenset[str], Phrase] = {}
+    for run in _runs(problem, known):
+        for phrase in _stretches(run):
+            found.setdefault(phrase.terms, phrase)
+    return list(found.values())
+
+
+def _runs(problem: str, known: Container[str]) -> Iterator[list[str]]:
+    """Words that stood side by side, with no punctuation, number or filler between them."""
+    wanted, unwanted = split_request(problem)
+    ruled_out = set(unwanted).difference(_JOINERS, *wanted)
+    run: list[str] = []
+    for chunk in _CHUNK.findall(problem):
+        word = chunk.strip(_MARKS)
+        is_usable = _is_usable(word, known) and ruled_out.isdisjoint(words(word))
+        if not is_usable or chunk[0] in _MARKS:
+            yield run
+            run = []
+        if is_usable:
+            run.append(word)
+        if chunk[-1] in _MARKS:
+            yield run
+            run = []
+    yield run
+
+
+def _is_usable(word: str, known: Container[str]) -> bool:
+    if word.lower() in _JOINERS:
+        return True
+    if not 1 < len(word) <= _LONGEST_WORD or not _WORD.fullmatch(word):
+        return False
+    if _IDENTIFIER.search(word) and len(words(word)) > 1 and word not in known:
+        return False
+    return any(part not in STOPWORDS and part not in _OF_THE_OCCASION for part in words(word))
+
+
+def _stretches(run: list[str]) -> Iterator[Phrase]:
+    meaningful = [place for place, word in enumerate(run) if word.lower() not in _JOINERS]
+    for number, start in enumerate(meaningful):
+        for length, end in enumerate(meaningful[number : number + _MOST_WORDS], 1):
+            text = " ".join(run[start : end + 1])
+            if length > 1 or len(meaningful) == 1 or _stands_alone(text):
+                yield Phrase(text, frozenset(terms(text)), length)
+
+
+def _stands_alone(text: str) -> bool:
+    return is_unspaced(text) or any(
+        english().weight(term_of(word)) >= _STANDS_ALONE for word in words(text)
+    )
