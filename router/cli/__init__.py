@@ -80,5 +80,7 @@ def _parse(argv: list[str]) -> argparse.Namespace:
             module.add_arguments(command)
             command.add_argument("--json", action="store_true", help="print JSON")
             command.set_defaults(run=module.run)
-            return command.parse_intermixed_args(argv[1:])
+            from router.cli.sources import with_catalog_flags
+
+            return command.parse_intermixed_args(with_catalog_flags(command, argv[1:]))
     return parser.parse_args(argv)

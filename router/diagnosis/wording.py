@@ -6,6 +6,7 @@ from typing import Any
 
 from router import fate
 from router.catalog import Entry
+from router.catalog.editing import reread
 from router.diagnosis.choosing import phrases_to_add, phrases_to_refuse
 from router.diagnosis.report import Proposal
 from router.diagnosis.trial import DELIVERED, Trial
@@ -100,7 +101,11 @@ def _with_sentence(entry: Entry, sentence: str) -> Proposal | None:
     is_too_long = len(entry.description) <= _LONGEST_SKILL_DESCRIPTION < len(lead + sentence)
     if entry.kind == "skill" and is_too_long:
         return None
-    return Proposal(f"add to the description: {sentence}", {"description": lead + sentence})
+    # Reading the file again would make a trigger of the sentence too, and so must the proof.
+    before = entry.to_dict()
+    after = reread(entry, before | {"description": lead + sentence})[0].to_dict()
+    changes = {name: value for name, value in after.items() if value != before.get(name)}
+    return Proposal(f"add to the description: {sentence}", changes)
 
 
 def _as_problem_space(entry: Entry, phrases: Sequence[str]) -> Proposal:

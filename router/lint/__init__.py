@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 
 from router.catalog import Catalog, Entry, Notice
+from router.catalog.hosts import RULE_FORMATS
 from router.errors import describe
 from router.limits import MAX_PROBLEM_CHARACTERS
 from router.lint.descriptions import description_faults
@@ -86,6 +87,8 @@ def _catch_all_globs(live: list[Entry]) -> Iterator[Finding]:
     for entry in live:
         glob = next(filter(is_catch_all, entry.globs), None)
         if glob and not entry.pinned:
-            message = f"has the catch-all glob {describe(glob)}, which is no evidence for any file"
+            is_attached = any(rules.source_kind == entry.source_kind for rules in RULE_FORMATS)
+            effect = "attaches it to every file" if is_attached else "is no evidence for any file"
+            message = f"has the catch-all glob {describe(glob)}, which {effect}"
             mend = "Name the files that it is for, or pin it if it always applies."
             yield Finding("warning", "catch-all-glob", entry, message, mend)

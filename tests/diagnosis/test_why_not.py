@@ -182,11 +182,14 @@ def test_a_proposal_names_the_file_and_works_when_typed_into_it(tmp_path):
     shutil.copytree(ROOT / "router/samples/files/skills", tmp_path / "skills")
     slug, problem = "flaky-test-triage", "tests fail only sometimes in CI"
     file = tmp_path / "skills" / slug / "SKILL.md"
-    diagnosis = Router.load(tmp_path / "skills").why_not(slug, problem)
+    router = Router.load(tmp_path / "skills")
+    before, diagnosis = router.catalog.get(slug).to_dict(), router.why_not(slug, problem)
     assert f"The file to edit is {file.as_posix()}" in str(diagnosis)
     sentence = diagnosis.proposal.description.removeprefix("add to the description:")
     file.write_text(re.sub("(?m)^description: .*", rf"\g<0>{sentence}", file.read_text()))
-    assert Router.load(tmp_path / "skills").why_not(slug, problem).stage == "selected"
+    edited = Router.load(tmp_path / "skills")
+    assert edited.why_not(slug, problem).stage == "selected"
+    assert edited.catalog.get(slug).to_dict() == before | diagnosis.proposal.entry_changes
 
 
 def test_an_entry_registered_after_the_router_was_built():
