@@ -57,18 +57,26 @@ class Router:
         *paths: PathLike | Iterable[PathLike],
         strategy: str | None = None,
         cache: bool | PathLike | None = None,
+        exclude: str | Iterable[str] = (),
+        ignore: bool = True,
         **options: Any,
     ) -> "Router":
-        """A router over files or folders in any supported format.
+        """A router over files, folders or patterns in any supported format.
 
+        `exclude` leaves out what its globs match. `ignore=False` also reads what git ignores.
         `cache` keeps the index between runs: True for the user's cache folder, or a folder.
         """
         from router.catalog.loading import load_catalog
+        from router.catalog.sources import Sources
 
-        listed: list[Any] = []
-        for path in paths:
-            listed += path if isinstance(path, (list, tuple)) else [path]
-        return cls(load_catalog(listed), strategy, **options)
+        return cls(load_catalog(Sources.of(paths, exclude, ignore)), strategy, **options)
+
+    @classmethod
+    def from_tools(cls, tools: object, strategy: str | None = None, **options: Any) -> "Router":
+        """A router over tool definitions: a list, a request or replies, as data or SDK objects."""
+        from router.catalog.loading import load_tools
+
+        return cls(load_tools(tools), strategy, **options)
 
     def using(
         self, strategy: str | None = None, settings: GivenSettings = None, **changes: Any
