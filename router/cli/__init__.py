@@ -1,13 +1,16 @@
 """The command line. Exit 0: routed or passed; 1: no match or failed; 2: could not run."""
 
-import argparse
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 from router import __version__
 from router.cli import output
 from router.errors import RouterError
+
+if TYPE_CHECKING:
+    from argparse import Namespace
 
 # Each command is a module here with `add_arguments` and `run`, imported only when chosen.
 COMMANDS = {
@@ -22,6 +25,9 @@ COMMANDS = {
     "hook": "answer one prompt of Claude Code, Codex or Gemini CLI; always exits 0",
     "mcp": "serve the catalog to an MCP client, over standard input and output",
 }
+_PROGRAM = "knowledge-router"
+_ABOUT = "Say which skills, rules, tools and runbooks fit a problem, and exactly why."
+_EXIT_CODES = "Exit codes: 0 routed or passed, 1 no match or failed, 2 bad input or could not run."
 _INTERRUPTED = 130
 
 
@@ -51,7 +57,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     return output.BAD_INPUT
 
 
-def _run(arguments: argparse.Namespace) -> int:
+def _run(arguments: "Namespace") -> int:
     try:
         code: int = arguments.run(arguments)
     except output.OutputError:
@@ -65,22 +71,24 @@ def _run(arguments: argparse.Namespace) -> int:
     return code
 
 
-def _parse(argv: list[str]) -> argparse.Namespace:
-    parser = argparse.ArgumentParser(
-        prog="knowledge-router",
-        description="Say which skills, rules, tools and runbooks fit a problem, and exactly why.",
-        epilog="Exit codes: 0 routed or passed, 1 no match or failed, 2 bad input or output.",
-    )
-    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
-    commands = parser.add_subparsers(metavar="COMMAND", required=True)
-    for name, about in COMMANDS.items():
-        command = commands.add_parser(name, help=about, description=about, allow_abbrev=False)
-        if argv[:1] == [name]:
-            module = import_module(f"{__name__}.{name.replace('-', '_')}")
-            module.add_arguments(command)
-            command.add_argument("--json", action="store_true", help="print JSON")
-            command.set_defaults(run=module.run)
-            from router.cli.sources import with_catalog_flags
+def _parse(argv: list[str]) -> "Namespace":
+    """Only the chosen command's parser is built, since every run pays for this."""
+    from argparse import ArgumentParser
 
-            return command.parse_intermixed_args(with_catalog_flags(command, argv[1:]))
-    return parser.parse_args(argv)
+    from router.cli.sources import with_catalog_flags
+
+    if not argv or argv[0] not in COMMANDS:
+        parser = ArgumentParser(prog=_PROGRAM, description=_ABOUT, epilog=_EXIT_CODES)
+        parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
+        commands = parser.add_subparsers(metavar="COMMAND", required=True)
+        for name, about in COMMANDS.items():
+            commands.add_parser(name, help=about)
+        parser.parse_args(argv)
+        parser.error("put the command first")
+    name = argv[0]
+    module = import_module(f"{__name__}.{name.replace('-', '_')}")
+    parser = ArgumentParser(f"{_PROGRAM} {name}", description=COMMANDS[name], allow_abbrev=False)
+    module.add_arguments(parser)
+    parser.add_argument("--json", action="store_true", help="print JSON")
+    parser.set_defaults(run=module.run)
+    return parser.parse_intermixed_args(with_catalog_flags(parser, argv[1:]))

@@ -90,7 +90,7 @@ def test_a_fault_of_our_own_does_not_pass_for_no_match(monkeypatch):
     assert "ZeroDivisionError" in ran.err
 
 
-@pytest.mark.parametrize("form", ["--json"])
+@pytest.mark.parametrize("form", ["--json", "--format markdown"])
 def test_documents_are_utf_8_whatever_the_locale(command, form):
     assert TEXT in command(f"route volume {form}", "cp1252").stdout.decode()
 
