@@ -1,6 +1,7 @@
 """Say which skills, rules, tools and runbooks are relevant to a problem, and exactly why."""
 
 from importlib import import_module
+from time import time_ns
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -42,6 +43,8 @@ __all__ = [
     "sort_notes_by_relevance",
 ]
 
+# A saved index is of no use to a process whose code has been replaced since then.
+_IMPORTED_AT = time_ns()
 # Each name is imported when first used, so that a command loads only what it runs.
 _HOMES = {
     "catalog.catalog": "Catalog",

@@ -1,12 +1,14 @@
 """The one class to learn."""
 
 import copy
+import warnings
 from collections.abc import Iterable, Mapping
 from datetime import date
 from typing import TYPE_CHECKING, Any
 
 from router.catalog import Catalog, Entry
 from router.catalog.files import PathLike
+from router.catalog.sources import Sources
 from router.errors import CatalogError, ItemNotFoundError, RouteError, describe, did_you_mean
 from router.index.corpus import Contents, Corpus, Embed
 from router.limits import MAX_ENTRIES
@@ -33,7 +35,7 @@ class Router:
 
     def __init__(
         self,
-        catalog: Catalog | Mapping[str, Any],
+        catalog: Catalog | Mapping[str, Any] | Corpus,
         strategy: str | None = None,
         settings: GivenSettings = None,
         *,
@@ -41,15 +43,15 @@ class Router:
         embed: Embed | None = None,
         **changes: Any,
     ) -> None:
-        if not isinstance(catalog, Catalog):
+        if not isinstance(catalog, (Catalog, Corpus)):
             catalog = Catalog.from_dict(catalog)
         if embed is not None and not callable(embed):
             raise RouteError(f"embed must be a function, not {describe(embed)}")
-        self._corpus = Corpus(catalog, embed)
+        self._corpus = catalog if isinstance(catalog, Corpus) else Corpus(catalog)
+        self._corpus.embed = embed
         self._costs = TokenCosts(count_tokens)
-        self._choose(
-            catalog.strategy or "tiered" if strategy is None else strategy, settings, changes
-        )
+        usual = self._corpus.contents.strategy or "tiered"
+        self._choose(usual if strategy is None else strategy, settings, changes)
 
     @classmethod
     def load(
@@ -66,10 +68,17 @@ class Router:
         `exclude` leaves out what its globs match. `ignore=False` also reads what git ignores.
         `cache` keeps the index between runs: True for the user's cache folder, or a folder.
         """
-        from router.catalog.loading import load_catalog
-        from router.catalog.sources import Sources
+        sources = Sources.of(paths, exclude, ignore)
+        if cache is None or cache is False:
+            from router.catalog.loading import load_catalog
 
-        return cls(load_catalog(Sources.of(paths, exclude, ignore)), strategy, **options)
+            return cls(load_catalog(sources), strategy, **options)
+        from router.store.opening import Opened
+
+        opened = Opened(sources, cache)
+        if faults := opened.lines("faults", _fault_lines):
+            warnings.warn("\n".join(faults), stacklevel=2)
+        return cls(opened.corpus(), strategy, **options)
 
     @classmethod
     def from_tools(cls, tools: object, strategy: str | None = None, **options: Any) -> "Router":
@@ -97,10 +106,14 @@ class Router:
         """
         old = self._corpus.contents
         by_slug = dict(old.by_slug)
-        for slug in [remove] if isinstance(remove, str) else remove:
+        for slug in (
+            remove if isinstance(remove, Iterable) and type(remove) is not str else [remove]
+        ):
             if not isinstance(slug, str) or slug not in old.by_slug:
                 raise self._not_found(slug, {})
             by_slug.pop(slug, None)
+        if isinstance(add, (str, bytes)) or not isinstance(add, (Entry, Iterable)):
+            raise CatalogError(f"add must be a list of entries, not {describe(add)}")
         added = Catalog([add] if isinstance(add, (Entry, Mapping)) else add)
         by_slug.update((entry.slug, entry) for entry in added)
         if len(by_slug) > MAX_ENTRIES:
@@ -201,6 +214,12 @@ class Router:
         other._costs = TokenCosts(self._costs.count)
         other._choose(self.strategy, self.settings, {})
         return other
+
+
+def _fault_lines(catalog: Catalog) -> list[str]:
+    from router.catalog.loading import fault_lines
+
+    return fault_lines(catalog.notices)
 
 
 def route_catalog(

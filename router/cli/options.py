@@ -7,10 +7,18 @@ from typing import Any
 from router.catalog.catalog import STRATEGY_NAMES
 from router.catalog.entry import SCOPE_KEYS
 from router.catalog.files import decode, parse_json
-from router.cli.sources import add_catalog_argument, open_catalog
+from router.cli.output import warn
+from router.cli.sources import (
+    add_catalog_argument,
+    open_catalog,
+    progress_line,
+    report_lines,
+    sources_of,
+)
 from router.errors import CatalogError, RouteError
 from router.limits import MAX_PROBLEM_CHARACTERS
 from router.router import Router
+from router.store.opening import Opened
 
 _SETTING_FLAGS = ("min_confidence", "mode", "min_score", "enabled")
 
@@ -60,7 +68,15 @@ def add_scope_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def router_of(arguments: argparse.Namespace) -> Router:
-    return Router(open_catalog(arguments), arguments.strategy, settings_of(arguments))
+    """A router over the sources named, from the saved index unless `--no-cache` is given."""
+    sources = sources_of(arguments)
+    if not sources.paths or getattr(arguments, "no_cache", False):
+        return Router(open_catalog(arguments), arguments.strategy, settings_of(arguments))
+    with progress_line("Reading files") as progress:
+        opened = Opened(sources, True, progress)
+    for line in opened.lines("report", report_lines):
+        warn(line)
+    return Router(opened.corpus(), arguments.strategy, settings_of(arguments))
 
 
 def problem_of(arguments: argparse.Namespace, strategy: str) -> str:

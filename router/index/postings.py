@@ -35,7 +35,7 @@ class Postings:
         lists, lengths, distinct = _inverted(count(), entries_terms)
         terms = sorted(lists)
         ordered = list(map(lists.__getitem__, terms))
-        flat = array("I", list(chain.from_iterable(ordered)))
+        flat = _narrow(list(chain.from_iterable(ordered)))
         starts = array("I", accumulate([len(pairs) >> 1 for pairs in ordered], initial=0))
         vocabulary = Vocabulary.build(list(map(encoded, terms)))
         return cls(vocabulary, starts, flat[::2], flat[1::2], array("i"), lengths, distinct)
@@ -93,16 +93,19 @@ class Postings:
         for found in _find(self._ids, gone):
             changes.setdefault(old_keys[bisect_right(self._starts, found) - 1], [])
 
+        old_ids, old_counts = self._ids, self._counts
+        if old_ids.typecode == "H" and max(chain([0], *lists.values())) > 0xFFFF:
+            old_ids, old_counts = array("I", old_ids), array("I", old_counts)
         keys: list[bytes] = []
-        starts, ids, counts = array("I"), array("I"), array("I")
+        starts, ids, counts = array("I"), old_ids[:0], old_counts[:0]
 
         def copy(first: int, last: int) -> None:
             start, end = self._starts[first], self._starts[last]
             keys.extend(old_keys[first:last])
             shift = len(ids) - start
             starts.fromlist([old + shift for old in self._starts[first:last]])
-            ids.extend(self._ids[start:end])
-            counts.extend(self._counts[start:end])
+            ids.extend(old_ids[start:end])
+            counts.extend(old_counts[start:end])
 
         done = 0
         for key in sorted(changes):
@@ -110,7 +113,7 @@ class Postings:
             copy(done, number)
             done = number + (old_keys[number : number + 1] == [key])
             start, end = self._starts[number], self._starts[done]
-            own_ids, own_counts = self._ids[start:end], self._counts[start:end]
+            own_ids, own_counts = old_ids[start:end], old_counts[start:end]
             for found in sorted(_find(own_ids, gone), reverse=True):
                 del own_ids[found], own_counts[found]
             for fresh_id, times in zip(changes[key][::2], changes[key][1::2], strict=True):
@@ -128,11 +131,13 @@ class Postings:
         return Postings(Vocabulary.build(keys), starts, ids, counts, moved, *per_entry)
 
     def to_sections(self) -> list[bytes]:
-        return [*self._vocabulary.to_sections(), *(numbers.tobytes() for numbers in self._arrays)]
+        typecodes = "".join([numbers.typecode for numbers in self._arrays]).encode()
+        return [*self._vocabulary.to_sections(), typecodes, *map(array.tobytes, self._arrays)]
 
     @classmethod
     def from_sections(cls, sections: Sequence[bytes]) -> "Postings":
-        return cls(Vocabulary.from_sections(*sections[:2]), *map(array, "IIIiII", sections[2:]))
+        firsts, blocks, typecodes, *data = sections
+        return cls(Vocabulary.from_sections(firsts, blocks), *map(array, typecodes.decode(), data))
 
 
 def summed(fields: Iterable[Postings], term: str) -> dict[int, int]:
@@ -167,14 +172,21 @@ def _inverted(
     return lists, lengths, distinct
 
 
+def _narrow(numbers: list[int]) -> "array[int]":
+    try:
+        return array("H", numbers)
+    except OverflowError:
+        return array("I", numbers)
+
+
 def _find(ids: "array[int]", wanted: Collection[int]) -> Iterator[int]:
     """Where any of the wanted ids stand."""
     if len(wanted) > _FEW_TO_FIND:
         yield from compress(count(), map(wanted.__contains__, ids))
         return
     data = ids.tobytes() if wanted else b""
-    for number in wanted:
-        pattern = array("I", [number]).tobytes()
+    for number in [number for number in wanted if not number >> 8 * ids.itemsize]:
+        pattern = array(ids.typecode, [number]).tobytes()
         found = data.find(pattern)
         while found >= 0:
             if not found % ids.itemsize:

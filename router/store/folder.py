@@ -2,6 +2,15 @@
 
 import os
 import sys
+import time
+from binascii import crc32
+from contextlib import suppress
+
+# For the sources in use, and again for all others together.
+MOST_BYTES = 256 * 1024 * 1024
+MOST_FOLDERS = 64
+_INDEXES = "saved-indexes"
+_ABANDONED = 600
 
 
 def cache_folder() -> str:
@@ -11,3 +20,60 @@ def cache_folder() -> str:
         usual = {"darwin": "~/Library/Caches", "win32": "~/AppData/Local"}
         base = os.path.expanduser(usual.get(sys.platform, "~/.cache"))
     return os.path.join(base, "knowledge-router")
+
+
+def folder_for(cache: str, key: str) -> str:
+    """The folder of one set of sources. Two may share a name: each file says whose it is."""
+    data = key.encode("utf-8", "surrogatepass")
+    return os.path.join(cache, _INDEXES, f"{crc32(data):08x}{crc32(data[::-1]):08x}")
+
+
+def prepare(folder: str) -> bool:
+    """Make a folder for this user alone, and room for it. False if that cannot be done."""
+    indexes = os.path.dirname(folder)
+    try:
+        for level in (os.path.dirname(indexes), indexes, folder):
+            os.makedirs(level, 0o700, exist_ok=True)
+        # For a cache that is kept inside a repository.
+        with suppress(FileExistsError):
+            flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL
+            with open(os.open(os.path.join(indexes, ".gitignore"), flags, 0o600), "w") as file:
+                file.write("*\n")
+    except OSError:
+        return False
+    with suppress(OSError):
+        _evict(indexes, keep=folder)
+    return True
+
+
+def has_room(folder: str, name: str, size: int) -> bool:
+    """Whether a file of this size may be written under this name."""
+    return size + sum(n for path, n in _sizes(folder).items() if path != name) <= MOST_BYTES
+
+
+def _evict(indexes: str, keep: str) -> None:
+    """Remove the other folders that were used longest ago, and writes that were cut short."""
+    others = [
+        (item.stat().st_mtime_ns, item.path)
+        for item in list(os.scandir(indexes))
+        if len(item.name) == 16 and item.is_dir(follow_symlinks=False) and item.path != keep
+    ]
+    total = 0
+    for count, (_, folder) in enumerate(sorted(others, reverse=True), 2):
+        sizes = _sizes(folder)
+        total += sum(sizes.values())
+        if total > MOST_BYTES or count > MOST_FOLDERS:
+            with suppress(OSError):
+                for name in sizes:
+                    os.remove(os.path.join(folder, name))
+                os.rmdir(folder)
+    for item in list(os.scandir(keep)):
+        if item.name.endswith(".partial") and item.stat().st_mtime < time.time() - _ABANDONED:
+            os.remove(item.path)
+
+
+def _sizes(folder: str) -> dict[str, int]:
+    try:
+        return {item.name: item.stat().st_size for item in list(os.scandir(folder))}
+    except OSError:
+        return {}

@@ -52,6 +52,15 @@ def test_parts_stay_true_through_edits(seed):
             assert sizes == [len(entry.payload) for entry in corpus.entries]
 
 
+def test_a_count_too_large_for_two_bytes_survives_an_edit():
+    before = Corpus(Catalog([{"slug": "b", "payload": ["t1"]}]))
+    before.postings(WORDS)
+    after = Corpus(
+        Catalog([*before.entries, {"slug": "a", "payload": ["t1"] * 70_000}]), None, before
+    )
+    assert_counts(after.postings(WORDS), after.entries)
+
+
 def test_an_edit_analyses_only_its_entries():
     read = []
     field = Field("test_read", lambda entry: read.append(entry.slug) or ())

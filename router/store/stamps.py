@@ -1,0 +1,68 @@
+"""Telling whether files have changed, without reading them."""
+
+import os
+import stat
+import sys
+import time
+from collections.abc import Iterable
+
+import router
+
+ABSENT = 0
+# Matches no stamp: `hash` never gives it.
+UNSETTLED = -1
+_SECOND = 10**9
+# A second write within one tick of the file system's clock would leave the times as they are.
+_FINE_TICK, _COARSE_TICK = _SECOND // 50, 2 * _SECOND
+
+
+def stamp(path: str | bytes) -> int:
+    """A number that changes whenever a file does, or a folder's list of names."""
+    try:
+        return _of(os.stat(path))
+    except (OSError, ValueError):
+        return ABSENT
+
+
+def settled_stamp(path: str, since: int) -> int:
+    """The stamp of something read after `since` (in ns), unless it may have changed unseen."""
+    try:
+        status = os.stat(path)
+    except (OSError, ValueError):
+        return ABSENT
+    if not (stat.S_ISREG(status.st_mode) or stat.S_ISDIR(status.st_mode)):
+        return UNSETTLED
+    for moment in (status.st_mtime_ns, status.st_ctime_ns):
+        tick = _FINE_TICK if moment % (_SECOND // 100) else _COARSE_TICK
+        if since - tick <= moment <= time.time_ns() + tick:
+            return UNSETTLED
+    return _of(status)
+
+
+def code_files() -> list[str]:
+    """This package's files, from its folder. What they do decides what an index holds."""
+    root = router.__path__[0]
+    return sorted(
+        os.path.join(folder, name)[len(root) :]
+        for folder, _, names in os.walk(root)
+        if not folder.endswith("__pycache__") and "samples" not in folder[len(root) :]
+        for name in names
+    )
+
+
+def code_stamp(files: Iterable[str]) -> str | None:
+    """The release, Python and files that are running; None if they were changed since starting."""
+    root = router.__path__[0]
+    try:
+        statuses = [os.stat(root + name) for name in files]
+    except OSError:
+        return None
+    now = time.time_ns()
+    if not statuses or any(router._IMPORTED_AT < s.st_ctime_ns <= now for s in statuses):
+        return None
+    return f"{router.__version__} {sys.version} {sys.byteorder} {hash(tuple(map(_of, statuses)))}"
+
+
+def _of(status: os.stat_result) -> int:
+    # The change time catches an edit that kept the size and put the old date back.
+    return hash((status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
