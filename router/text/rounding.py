@@ -3,8 +3,7 @@
 import math
 from collections.abc import Iterable
 
-_PLACES = 3
-_UNITS = 10**_PLACES
+_PLACES, _UNITS = 3, 1000
 
 
 def rounded_parts(parts: Iterable[float], total: float | None = None) -> list[float]:

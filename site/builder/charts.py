@@ -1,6 +1,6 @@
 """`<!-- chart -->` above a Markdown table draws a bar beside each number.
 
-It stays a table, so screen readers and code hosts lose nothing. Each column has its own scale.
+It stays a table, so screen readers and code hosts lose nothing. Its columns share one scale.
 `<!-- chart: A, B -->` draws only the columns with those headings, and a row whose first cell is
 bold stands out.
 """
@@ -24,10 +24,12 @@ def draw_bars(table: Element, columns: list[str]) -> None:
     for row in rows:
         if row[0].find("strong") is not None:
             row.set("class", "stands-out")
-    for column in [headings.index(name) for name in columns] or range(1, len(headings)):
-        found = [(row[column], _NUMBER.match("".join(row[column].itertext()))) for row in rows]
-        cells = [(cell, float(number[1].replace(",", ""))) for cell, number in found if number]
-        longest = max((value for _, value in cells), default=0) or 1
-        for cell, value in cells:
-            style = f"width:{100 * value / longest:.1f}%"
-            SubElement(cell, "span", {"class": "chart-bar", "style": style})
+    drawn = [headings.index(name) for name in columns] or range(1, len(headings))
+    found = [(row[n], _NUMBER.match("".join(row[n].itertext()))) for row in rows for n in drawn]
+    cells = [(cell, float(number[1].replace(",", ""))) for cell, number in found if number]
+    longest = max((value for _, value in cells), default=0) or 1
+    # A table's columns differ in width, so each bar lies in a track whose width does not.
+    for cell, value in cells:
+        track = SubElement(cell, "span", {"class": "chart-track"})
+        style = f"width:{100 * value / longest:.1f}%"
+        SubElement(track, "span", {"class": "chart-bar", "style": style})

@@ -13,13 +13,15 @@ GROUPS = {
     "test": ("site", "test"),
     "lint": ("site", "test", "lint"),
     "bench": ("site", "test", "bench"),
+    "firefox": ("site", "test", "firefox"),
 }
 _ABOUT = """commands:
   build   render the site (the default)
   serve   build, then serve it on this computer only
   test    run every test; more arguments go to pytest
   lint    run ruff and mypy
-  bench   run the benchmarks: bench [NAME...] [--data DIR]"""
+  bench   run the benchmarks: bench [NAME...] [--data DIR]
+  firefox run the fixtures through the demo in Firefox; needs it and geckodriver"""
 
 
 def main(argv: list[str]) -> int:
@@ -32,7 +34,7 @@ def main(argv: list[str]) -> int:
             return environment.hand_over([python, str(ROOT / "build.py"), *argv])
         if options:
             return _build(options, then_serve=command == "serve")
-        return {"test": _test, "lint": _lint, "bench": _bench}[command](rest)
+        return {"test": _test, "lint": _lint, "bench": _bench, "firefox": _firefox}[command](rest)
     except BuildError as error:
         print(f"error: {error}", file=sys.stderr)
         return 2
@@ -49,6 +51,7 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     add("--catalog", action="append", metavar="PATH", help="build a site for this catalog; repeats")
     add("--strategy", help="with --catalog: the strategy to start with")
     add("--unscoped-only", action="store_true", help="with --catalog: leave scoped entries out")
+    add("--repository", metavar="URL", help="the source to link to; default: the clone's origin")
     add("--port", type=int, help="for serve; default: 8000, or any free one")
     add("--pages", nargs="+", metavar="NAME", help="build only these pages")
     add("--update-examples", action="store_true", help="rewrite the output that pages show")
@@ -59,6 +62,7 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
 
 
 def _build(options: argparse.Namespace, then_serve: bool) -> int:
+    from builder.project import repository
     from builder.server import serve
     from builder.team import build_team_site
     from builder.website import build_site
@@ -66,7 +70,9 @@ def _build(options: argparse.Namespace, then_serve: bool) -> int:
     if options.catalog:
         build_team_site(options.catalog, options.out, options.strategy, options.unscoped_only)
     else:
-        build_site(options.out, options.pages, options.update_examples)
+        build_site(
+            options.out, options.pages, options.update_examples, repository(options.repository)
+        )
     print(f"Built {options.out}", flush=True)
     if then_serve:
         serve(options.out, options.port)
@@ -75,6 +81,11 @@ def _build(options: argparse.Namespace, then_serve: bool) -> int:
 
 def _test(arguments: list[str]) -> int:
     return _module("pytest", *arguments)
+
+
+def _firefox(arguments: list[str]) -> int:
+    # Its file is not named as a test, so that `test` needs neither Firefox nor Selenium.
+    return _module("pytest", "tests/browser/in_firefox.py", *arguments)
 
 
 def _lint(arguments: list[str]) -> int:

@@ -12,12 +12,13 @@ from markdown.treeprocessors import Treeprocessor
 
 from builder import SITE, BuildError
 from builder.charts import draw_bars
+from builder.rendering import static_files
 
 PAGES = SITE / "pages"
 SECTIONS = {
     "Start": ("index", "getting-started", "agent"),
     "Strategies": ("tiered", "weighted", "compare", "scoped", "rules", "tree", "depth"),
-    "Your catalog": ("playground", "why-not", "team-site", "fixtures"),
+    "Your catalog": ("playground", "why-not", "evaluate", "team-site", "fixtures"),
     "File formats": tuple(
         f"sources/{name}" for name in "index skills rules runbooks tools tables lint *".split()
     ),
@@ -109,7 +110,7 @@ class _Adapt(Treeprocessor):
         if PAGES in target.parents and target.suffix == ".md":
             path = link.path.removesuffix(".md") + ".html"
         elif SITE / "static" in target.parents:
-            path = link.path.removeprefix("../")
+            path = link.path.removeprefix("../").replace("static/", static_files().folder, 1)
         elif target.exists():
             # The repository's other files are not part of the site.
             element.tag = "span"

@@ -27,13 +27,15 @@ def earlier_files(out: Path) -> list[str]:
 
 def write_site(out: Path, files: Mapping[str, bytes]) -> None:
     """Replace the last build's files with these. Files added since, such as CNAME, stay."""
+    files = {".nojekyll": b"", **files}
     try:
         for name in set(earlier_files(out)) - files.keys():
             stale = out / name
             if out.resolve() in stale.resolve().parents:
                 stale.unlink(missing_ok=True)
                 with suppress(OSError):
-                    stale.parent.rmdir()
+                    for folder in Path(name).parents[:-1]:
+                        (out / folder).rmdir()
         marker = json.dumps({"format_version": 1, "files": sorted(files)}).encode()
         for name, content in {MARKER: marker, **files}.items():
             (out / name).parent.mkdir(parents=True, exist_ok=True)

@@ -1,10 +1,12 @@
 """The Jinja templates, and the files that every site has."""
 
+from functools import cache
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from builder import ROOT, SITE
+from builder.assets import Assets, by_content
 from router import __version__
 
 _TEMPLATES = Environment(
@@ -24,12 +26,14 @@ def render(template: str, **values: Any) -> str:
 
 def render_page(template: str, url: str, **values: Any) -> dict[str, bytes]:
     """A whole page by its address, from which its relative links are worked out."""
-    html = render(template, url=url, root="../" * url.count("/"), **values)
+    root = "../" * url.count("/")
+    html = render(template, url=url, root=root, static=root + static_files().folder, **values)
     return {url: html.encode(errors="replace")}
 
 
-def static_files() -> dict[str, bytes]:
+@cache
+def static_files() -> Assets:
     """Styles, scripts and pictures, with the figures' own styles."""
-    paths = [*(SITE / "static").iterdir(), *(SITE / "figures").glob("*.css")]
-    files = {path.relative_to(SITE).as_posix(): path.read_bytes() for path in paths}
-    return files | {".nojekyll": b""}
+    files = {path.name: path.read_bytes() for path in (SITE / "static").iterdir()}
+    files |= {f"figures/{p.name}": p.read_bytes() for p in (SITE / "figures").glob("*.css")}
+    return by_content("static", files)

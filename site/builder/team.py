@@ -9,7 +9,7 @@ from typing import Any
 
 from builder import BuildError
 from builder.output import earlier_files, write_site
-from builder.packs import engine_files
+from builder.packs import engine
 from builder.rendering import render_page, static_files
 from router import Catalog, Router, RouterError
 from router.catalog.entry import Entry
@@ -18,6 +18,7 @@ from router.text.display import counted, printable
 from view import team
 from view.catalogs import Source
 from view.examples import STRATEGY_BLURBS
+from view.holdings import problem_for
 
 _NAMED_IN_A_WARNING = 10
 _SHOWN_APART = ("slug", "display_name", "description", "body")
@@ -28,6 +29,8 @@ def build_team_site(
 ) -> None:
     """A router over the catalog, a list of its entries, and a page for each."""
     earlier_files(out)
+    # Whole paths, so that the folders above a source can be told from it however it was named.
+    paths = [os.path.abspath(os.path.expanduser(path)) for path in paths]
     try:
         loaded = usable(survey(paths))
         strategy = Router(loaded, strategy).strategy
@@ -37,16 +40,19 @@ def build_team_site(
         _warn(line)
     catalog = _to_publish(loaded, paths, strategy, unscoped_only)
 
-    shared = {"catalog": catalog, "entry_url": team.entry_url, "scripts": [], "styles": []}
+    python = engine(json.dumps(catalog.to_dict()).encode())
+    shared = {"catalog": catalog, "entry_url": team.entry_page, "scripts": [], "styles": []}
     state = {"strategy": strategy, "problem": _first_problem(catalog), "limit": "10"}
     slots = team.render(state, source=Source(catalog))
-    front = {"state": state, "slots": slots, "blurbs": STRATEGY_BLURBS}
-    files = static_files() | render_page("team/index.html", "index.html", **shared, **front)
+    front = {"state": state, "slots": slots, "blurbs": STRATEGY_BLURBS, "manifest": python.manifest}
+    files = static_files().files | render_page("team/index.html", "index.html", **shared, **front)
     files |= render_page("team/entries.html", "entries.html", **shared)
     for entry in catalog:
-        url = team.entry_url(entry.slug)
+        url, earlier = team.entry_page(entry.slug), team.spelled_out_page(entry.slug)
         files |= render_page("team/entry.html", url, entry=entry, fields=_fields(entry), **shared)
-    write_site(out, files | engine_files(json.dumps(catalog.to_dict()).encode()))
+        if earlier != url:
+            files |= render_page("team/moved.html", earlier, entry=entry, to=url)
+    write_site(out, files | python.files)
 
 
 def _to_publish(
@@ -77,7 +83,7 @@ def _relocated(entry: Entry, folders: list[str]) -> Entry | dict[str, Any]:
 def _first_problem(catalog: Catalog) -> str:
     """Something to show a result for: what the first open entry says that it solves."""
     entries = (entry for entry in catalog if entry.enabled and not entry.scope and not entry.pinned)
-    return next(((*e.routing.problem_spaces, e.name)[0][:200] for e in entries), "")
+    return next(map(problem_for, entries), "")
 
 
 def _fields(entry: Entry) -> dict[str, Any]:

@@ -9,8 +9,9 @@ from router.text.display import counted
 from router.text.tokens import estimate_tokens
 from view.catalogs import sample_router
 from view.controls import slider, text
+from view.folds import fold
 from view.markup import Html, el, join
-from view.rows import results
+from view.rows import indented, results
 
 CAPTION = "Tokens are estimated as characters of JSON over four. Only the chosen tool is hydrated."
 CONTROLS = (
@@ -46,11 +47,11 @@ def render(values: dict[str, Any]) -> Html:
     return join(
         el("p", "Cards take ", saving, " tokens than the whole catalog.", class_="saving"),
         el("ul", bars, class_="costs"),
+        el("p", "Open a card for what hydrate adds", class_="eyebrow"),
         el(
-            "div",
-            _listing("The first card", result.cards[0]),
-            _listing("What hydrate adds", schema),
-            class_="side-by-side",
+            "ol",
+            [_card(card, router.hydrate(card["slug"])) for card in result.cards],
+            class_="cards",
         ),
     )
 
@@ -68,6 +69,15 @@ def _tokens(data: object) -> int:
     return estimate_tokens(json.dumps(data))
 
 
+def _card(card: dict[str, Any], schema: object) -> Html:
+    def listings() -> Html:
+        both = (_listing("The card", card), _listing("What hydrate adds", schema))
+        return el("div", both, class_="side-by-side")
+
+    costs = f"{_tokens(card)} tokens, and {_tokens(schema)} more for its schema"
+    summary = join(el("b", card["slug"]), " ", el("span", costs, class_="quiet"))
+    return el("li", fold(f"card {card['slug']}", summary, listings), data_card=card["slug"])
+
+
 def _listing(title: str, data: object) -> Html:
-    heading = el("p", f"{title}: {_tokens(data)} tokens", class_="eyebrow")
-    return el("div", heading, el("p", json.dumps(data), class_="json"))
+    return el("div", el("p", title, class_="eyebrow"), indented(data))

@@ -25,7 +25,7 @@ python.addEventListener("answer", () => {
 python.addEventListener("failure", ({ detail: cause }) => {
   page.engine = "failed";
   status.textContent = "";
-  problem.textContent = `Python failed to load: ${cause}. Until it does, answers will not update.`;
+  problem.textContent = `Python failed to load: ${cause}. Until it does, there are no new answers.`;
   panel.hidden = false;
 });
 

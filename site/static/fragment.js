@@ -1,36 +1,92 @@
 // State in the URL fragment, as `v=1&name=value`. Links are kept for good: a change needs a new `v`.
+import { spelled } from "./live.js";
+
 const VERSION = "1";
-// Browsers refuse a history entry that is changed too often.
-const PAUSE_MS = 100;
+// Safari refuses more than 100 changes to the history in ten seconds.
+const [PAUSE_MS, BURST_MS] = [125, 1500];
+// Marks the entries that this page has written, so that a jump to a heading can be told from Back.
+const OURS = "knowledge-router";
 
-export function readFragment() {
-  if (!location.hash.includes("=")) return null;
-  const { v = VERSION, ...state } = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
-  if (v === VERSION) return state;
-  const notice = document.createElement("p");
-  notice.className = "notice warning";
-  notice.textContent = "This link was made by a newer version of the site, and was not followed.";
-  document.querySelector("main").prepend(notice);
-  return null;
+const followers = [];
+let unwritten = null;
+let timer = null;
+let freeAt = 0;
+
+/** Start from the link's state, and keep the two in step. `prefix` tells a page's figures apart. */
+export function followFragment(live, prefix = "") {
+  const follower = { live, prefix };
+  followers.push(follower);
+  const linked = read(follower, parameters());
+  live.update(linked ?? live.state);
+  live.root.addEventListener("statechange", ({ detail }) => (detail.isStep ? step() : note()));
+  if (!linked && hasChanged(live)) note();
+  else history.replaceState(OURS, "");
 }
 
-/** Start from the link's state, keep the link current, and follow it when it changes. */
-export function followFragment(live, defaults = {}) {
-  const initial = live.state;
-  const follow = () => {
-    const state = readFragment();
-    if (state || !location.hash) live.update(state ? { ...defaults, ...state } : initial);
-    return state;
-  };
-  if (location.hash ? !follow() : true) live.update();
-  addEventListener("hashchange", follow);
+const hasChanged = (live) => spelled(live.state) !== spelled(live.initial);
+const hasState = () => location.hash.includes("=");
 
-  let pause = null;
-  const write = () => {
-    const fragment = `#${new URLSearchParams({ v: VERSION, ...live.state })}`;
-    const isCurrent = location.hash === fragment || (live.state === initial && !location.hash);
-    if (!isCurrent) history.replaceState(null, "", fragment);
-    pause = isCurrent ? null : setTimeout(write, PAUSE_MS);
-  };
-  live.root.addEventListener("statechange", () => pause ?? write());
+function parameters() {
+  const found = new URLSearchParams(hasState() ? location.hash.slice(1) : "");
+  const version = found.get("v") ?? VERSION;
+  found.delete("v");
+  if (version === VERSION) return [...found];
+  if (!document.getElementById("newer-link")) {
+    const notice = Object.assign(document.createElement("p"), { id: "newer-link", className: "notice warning" });
+    notice.textContent = "This link was made by a newer version of the site, and was not followed.";
+    document.querySelector("main").prepend(notice);
+  }
+  return [];
 }
+
+function read({ live, prefix }, all) {
+  const ownerOf = (name) => followers.find((other) => other.prefix && name.startsWith(other.prefix))?.prefix ?? "";
+  const own = all.filter(([name]) => ownerOf(name) === prefix).map(([name, value]) => [name.slice(prefix.length), value]);
+  const { strategy } = live.initial;
+  return own.length ? { ...(strategy && { strategy }), ...Object.fromEntries(own) } : null;
+}
+
+function address() {
+  if (!hasState() && !followers.some(({ live }) => hasChanged(live))) return location.href;
+  const pairs = followers.flatMap(({ live, prefix }) =>
+    Object.entries(live.state).map(([name, value]) => [prefix + name, value]),
+  );
+  return new URL(`#${new URLSearchParams([["v", VERSION], ...pairs])}`, location).href;
+}
+
+function note() {
+  unwritten = address();
+  if (timer) return;
+  const wait = freeAt - BURST_MS - performance.now();
+  if (wait > 0) timer = setTimeout(write, wait);
+  else write();
+}
+
+function write() {
+  if (unwritten && (unwritten !== location.href || history.state !== OURS)) {
+    freeAt = Math.max(freeAt, performance.now()) + PAUSE_MS;
+    history.replaceState(OURS, "", unwritten);
+  }
+  forget();
+}
+
+function forget() {
+  clearTimeout(timer);
+  timer = unwritten = null;
+}
+
+function step() {
+  write();
+  if (address() !== location.href) history.pushState(OURS, "", address());
+}
+
+addEventListener("popstate", () => {
+  forget();
+  // The skip link or a link to a heading: the browser has scrolled, and the state goes back in.
+  if (history.state !== OURS && location.hash && !hasState()) return note();
+  const all = parameters();
+  for (const follower of followers) follower.live.state = read(follower, all) ?? follower.live.initial;
+  for (const { live } of followers) live.update();
+});
+// What was typed last must be in the address before a link leads away from it.
+addEventListener("click", write, true);

@@ -1,73 +1,129 @@
 // Ties an element's named controls to a Python view, which answers with HTML for its slots.
+// What is shown always belongs to what the controls ask: an answer that is late is dimmed, and one
+// that cannot come yet is taken away.
+import { isReady, python } from "./engine.js";
 import { patch } from "./patch.js";
 
-export class Live {
-  #shown = new Map();
-  #isBusy = false;
-  #isStale = false;
+const PATIENCE_MS = 200;
+export const WAITING = '<p class="no-match waiting">Waiting for Python to answer…</p>';
 
-  /** `ask(state)` resolves to HTML by slot. `state` holds only what is not a default. */
+/** A state as text, whatever the order of its names. */
+export const spelled = (state) => JSON.stringify(state, Object.keys(state).sort());
+
+export const slotsIn = (root) =>
+  Object.fromEntries([...root.querySelectorAll("[data-slot]")].map((slot) => [slot.dataset.slot, slot.innerHTML]));
+
+export class Live {
+  /** Slots that are filled by someone else, who also takes them away. */
+  foreign = [];
+  #html = new Map();
+  #built;
+  #answered;
+  #lateness = null;
+  #isBusy = false;
+  #isBehind = false;
+
+  /** `ask(state, opened)` resolves to HTML by slot. `state` holds only what is not a default. */
   constructor(root, ask, state = {}) {
-    Object.assign(this, { root, ask, state });
+    Object.assign(this, { root, ask, state, initial: state });
+    this.#built = { question: (this.#answered = spelled(state)), slots: slotsIn(root) };
     root.addEventListener("input", ({ target }) => target.name && this.changed(target));
     root.addEventListener("click", ({ target }) => {
       const changes = target.closest("[data-set]")?.dataset.set;
-      if (changes) this.update({ ...this.state, ...JSON.parse(changes) });
+      if (changes) this.change(JSON.parse(changes), true);
     });
+    new MutationObserver((records) => {
+      if (records.some(({ target }) => target.open && target.dataset.fold)) this.update();
+    }).observe(root, { subtree: true, attributeFilter: ["open"] });
+    python.addEventListener("failure", () => this.#keepHonest());
+  }
+
+  /** All that the answer depends on. */
+  get question() {
+    return spelled(this.state);
   }
 
   changed(control) {
-    const value = control.type === "checkbox" ? String(control.checked) : control.value;
-    const state = { ...this.state, [control.name]: value };
-    if (value === control.dataset.default) delete state[control.name];
-    this.update(state);
+    this.change({ [control.name]: control.type === "checkbox" ? String(control.checked) : control.value });
   }
 
-  update(state = this.state) {
+  /** Set some names. One that is undefined, or has its default, leaves the state. */
+  change(changes, isStep = false) {
+    const state = { ...this.state, ...changes };
+    for (const [name, value] of Object.entries(changes)) {
+      const usual = this.root.querySelector(`[name="${CSS.escape(name)}"]`)?.dataset.default;
+      if (value === undefined || value === usual) delete state[name];
+    }
+    this.update(state, isStep);
+  }
+
+  /** Ask again. Back undoes a change that `isStep`, such as an example's. */
+  update(state = this.state, isStep = false) {
     this.state = state;
-    this.#setControls();
-    this.root.dispatchEvent(new Event("statechange"));
-    this.#isStale = true;
+    this.#isBehind = true;
     if (!this.#isBusy) this.#catchUp();
+    this.#keepHonest();
+    this.#setControls();
+    this.root.dispatchEvent(new CustomEvent("statechange", { detail: { isStep } }));
+  }
+
+  /** Show the whole answer to a question. */
+  showAnswer(slots, question = this.question) {
+    this.#answered = question;
+    if (question === this.question) {
+      clearTimeout(this.#lateness);
+      this.#lateness = this.root.ariaBusy = null;
+    }
+    this.show(slots);
   }
 
   show(slots) {
     for (const [name, html] of Object.entries(slots)) {
+      if (this.#html.get(name) === html) continue;
       const slot = this.root.querySelector(`[data-slot="${name}"]`);
-      if (slot && this.#shown.get(name) !== html) patch(slot, html);
-      this.#shown.set(name, html);
+      if (slot) patch(slot, html);
+      this.#html.set(name, html);
     }
     this.#setControls();
     this.root.dispatchEvent(new Event("shown"));
+  }
+
+  /** The slots that may stay while there is no answer. */
+  get lasting() {
+    return [];
+  }
+
+  #keepHonest() {
+    if (this.question === this.#answered) return;
+    if (isReady()) return void (this.#lateness ??= setTimeout(() => (this.root.ariaBusy = true), PATIENCE_MS));
+    const own = Object.entries(this.#built.slots).filter(([name]) => !this.foreign.includes(name));
+    if (this.question === this.#built.question) return this.showAnswer(Object.fromEntries(own));
+    const gone = own.filter(([name]) => !this.lasting.includes(name));
+    this.#answered = null;
+    this.show(Object.fromEntries(gone.map(([name]) => [name, isMain(name) ? WAITING : ""])));
   }
 
   // One question is out at a time, so an older answer can never land on a newer one.
   async #catchUp() {
     this.#isBusy = true;
     this.root.dataset.settled = false;
-    while (this.#isStale) {
-      this.#isStale = false;
-      try {
-        await this.answer(() => this.#isStale);
-      } catch (error) {
-        this.showFault(error, ["results", "picture"]);
-      }
+    while (this.#isBehind) {
+      this.#isBehind = false;
+      const { question } = this;
+      const opened = [...this.root.querySelectorAll("[data-fold][open]")].map((fold) => fold.dataset.fold);
+      const slots = await this.ask(this.state, opened).catch((error) => this.#faulty(error));
+      // Between quick keys, the last key's answer is better than an older one; after a wait it is not.
+      const isFresh = this.#answered !== null && !this.root.ariaBusy && this.#answered !== this.question;
+      if (question === this.question || isFresh) this.showAnswer(slots, question);
     }
     this.#isBusy = false;
     this.root.dataset.settled = true;
   }
 
-  async answer() {
-    this.show(await this.ask(this.state));
-  }
-
-  showFault(error, slots) {
-    console.error(error);
-    const notice = document.createElement("p");
-    notice.className = "notice error";
-    notice.role = "alert";
-    notice.textContent = `The router hit a fault: ${error.message.trim().split("\n").at(-1)}`;
-    this.show(Object.fromEntries(slots.map((name) => [name, notice.outerHTML])));
+  #faulty(error) {
+    const notice = faultNotice(error);
+    const names = Object.keys(this.#built.slots).filter((name) => ![...this.lasting, ...this.foreign].includes(name));
+    return Object.fromEntries(names.map((name) => [name, isMain(name) ? notice : ""]));
   }
 
   #setControls() {
@@ -81,4 +137,15 @@ export class Live {
       echo.textContent = echo.parentNode.querySelector("input").value;
     }
   }
+}
+
+const isMain = (slot) => slot === "results" || slot === "picture";
+
+export function faultNotice(error) {
+  console.error(error);
+  const notice = document.createElement("p");
+  notice.className = "notice error";
+  notice.role = "alert";
+  notice.textContent = `The router hit a fault: ${error.message.trim().split("\n").at(-1)}`;
+  return notice.outerHTML;
 }

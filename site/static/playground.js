@@ -1,37 +1,59 @@
 // The playground: holds the visitor's catalog and edits, and hands them to Python with each question.
 import { call, python } from "./engine.js";
 import { followFragment } from "./fragment.js";
+import { spelled } from "./live.js";
 import { Chore } from "./playground-chore.js";
+import { drafts } from "./playground-drafts.js";
+import { Editor } from "./playground-editor.js";
 import { chosen, contents, download, dropped } from "./playground-files.js";
-import { recall, remember } from "./playground-store.js";
+import { SAMPLE, whenChangedElsewhere } from "./playground-store.js";
+import { Work } from "./playground-work.js";
 import { Routing } from "./routing.js";
 
-const SAMPLE = { key: "sample", name: "Sample files", size: 0 };
+const PASTED = "pasted.json";
 const root = document.getElementById("workbench");
 const find = (selector) => root.querySelector(selector);
 const button = (action) => find(`[data-action="${action}"]`);
-const initial = JSON.parse(root.dataset.initial);
-
-let catalog = SAMPLE;
-let edits = new Map();
+const sampleState = JSON.parse(root.dataset.initial);
+const work = new Work();
 let loading = Promise.resolve();
-const allEdits = () => Object.fromEntries(edits);
+let askedQuestion;
 
-async function ask(state, brief) {
-  await loading;
-  return call("playground.render", catalog.key, allEdits(), state, brief);
+class Playground extends Routing {
+  #fromRow = null;
+
+  get question() {
+    const isAsBuilt = work.catalog === SAMPLE && !work.edits.size;
+    return super.question + (isAsBuilt ? "" : JSON.stringify([work.catalog.key, [...work.edits]]));
+  }
+
+  get subject() {
+    return `${super.subject} ${work.catalog.key}`;
+  }
+
+  // Trying other problems against one entry is what this page is for; a glance at a row is not that.
+  get holdsEntry() {
+    const { entry } = this.state;
+    return entry !== this.#fromRow || work.edits.has(entry) || editor.draftOf(entry) !== undefined;
+  }
+
+  changed(control) {
+    if (control.name === "entry") this.#fromRow = null;
+    super.changed(control);
+  }
+
+  toggled(slug, isOpening) {
+    if (isOpening && slug !== this.state.entry) this.#fromRow = slug;
+    super.toggled(slug, isOpening);
+  }
 }
-const live = new Routing(root, ask, initial);
-const [diagnosis, findings] = ["diagnosis", "findings"].map((name) => new Chore(live, name));
 
-root.addEventListener("statechange", () => {
-  diagnosis.request(catalog, allEdits(), live.state);
-  findings.request(catalog, allEdits(), live.state.strategy);
-  find("#catalog-name").textContent = catalog.name;
-  find("#edit-count").textContent = edits.size ? `, ${edits.size} edited` : "";
-  button("undoAll").hidden = !edits.size;
-  button("forget").hidden = catalog === SAMPLE;
+const live = new Playground(root, async (state, opened) => {
+  for (let awaited; awaited !== loading; ) await (awaited = loading);
+  return call("playground.render", work.catalog.key, work.allEdits, state, opened);
 });
+new Chore(live, work, "diagnosis", () => [JSON.parse(spelled(live.state))]);
+new Chore(live, work, "findings", () => [live.state.strategy]);
 
 function refuse(message) {
   find("#refusal").textContent = message;
@@ -44,138 +66,199 @@ function accepted(answer) {
   return answer;
 }
 
-const save = (name, value) =>
-  remember(name, value).catch(({ message }) =>
-    refuse(`This browser will not keep your work (${message}). Download it before you leave.`),
-  );
-
-function changeEdits(change, state = live.state) {
-  change();
-  save("edits", { key: catalog.key, entries: [...edits] });
-  live.update(state);
+// Whatever changes the work waits its turn, so that each change starts from the one before.
+let turn = Promise.resolve();
+function inTurn(action) {
+  const shelf = find(".shelf").dataset;
+  shelf.settled = false;
+  const mine = (turn = turn.then(action).catch(({ message }) => refuse(message)));
+  return mine.then(() => mine === turn && (shelf.settled = true));
 }
 
-const mayDropEdits = () => !edits.size || confirm("Discard your edits to the present catalog?");
-const ownState = ({ strategy }) => ({ strategy, problem: "", limit: "10" });
-
-function open(next, state) {
-  catalog = next;
-  if (next !== SAMPLE) python.prepare("playground.restore", next.key, next.stored);
-  changeEdits(() => edits.clear(), state);
-  return save("catalog", next === SAMPLE ? null : next);
+/** Run something that reads the store, and show whatever another tab has put there. */
+async function following(action) {
+  const { catalog } = work;
+  try {
+    await action();
+  } finally {
+    if (work.catalog !== catalog) start();
+    else if (live.question !== askedQuestion) live.update();
+  }
 }
+
+/** Begin with the catalog that is now held, keeping a problem that the visitor has typed. */
+function start(keepsProblem = true) {
+  const { problem = "" } = live.state;
+  const isTyped = keepsProblem && problem && problem !== sampleState.problem;
+  live.initial = firstState();
+  live.update({ ...live.initial, ...(isTyped && { problem }) });
+}
+
+const firstState = () =>
+  work.catalog === SAMPLE ? sampleState : { strategy: work.catalog.strategy, problem: "", limit: "10" };
+
+const changeEdits = (change, state) => following(() => work.edit(change, () => live.update(state)));
+const hasEdits = () => work.edits.size || editor.hasDrafts;
+
+/** Files can be chosen again, but edits and pasted text may exist nowhere else. */
+function mayReplace() {
+  if (work.catalog.name === PASTED) return confirm("Replace the catalog that you pasted? Download it first to keep it.");
+  return mayDropEdits();
+}
+const mayDropEdits = () => !hasEdits() || confirm("Discard your edits to the present catalog?");
 
 async function load(files) {
   if (!files.length) throw new Error("There are no files in that.");
-  if (!mayDropEdits()) return;
+  if (!mayReplace()) return false;
   const say = (text) => (find("#activity").textContent = text);
   const key = crypto.getRandomValues(new Uint32Array(2)).join("-");
   const tops = new Set(files.map(([path]) => path.split("/")[0]));
   const name = tops.size === 1 ? [...tops][0] : `${files.length} files`;
-  const work = (async () => {
+  let resume;
+  loading = new Promise((resolve) => (resume = resolve));
+  try {
     say("Reading…");
     const wanted = new Set(await call("playground.wanted_paths", files.map(([path]) => path)));
     const read = await contents(files, wanted, (done, all) => say(`Reading ${done} of ${all} files…`));
     say("Making entries…");
     const loaded = accepted(await call("playground.load", key, read));
-    const typed = live.state.problem === initial.problem ? "" : (live.state.problem ?? "");
-    await open({ key, name, ...loaded }, { ...ownState(loaded), problem: typed });
-  })();
-  loading = work.catch(() => {});
-  await work.finally(() => say(""));
+    editor.dropDrafts();
+    await work.open({ key, name, ...loaded }, start);
+    return true;
+  } finally {
+    resume();
+    say("");
+  }
 }
 
-function editField(box) {
-  const slug = box.closest(".editor").dataset.key;
-  const entry = structuredClone(edits.get(slug) ?? JSON.parse(find("#edit-json").defaultValue));
-  const [first, second] = box.dataset.field.split(".");
-  const value = "list" in box.dataset ? box.value.split("\n").filter((line) => line.trim()) : box.value;
-  entry[first] = second ? { ...entry[first], [second]: value } : value;
-  changeEdits(() => edits.set(slug, entry));
+/** Have Python read an edit as it would read the entry's file, and keep the entry that results. */
+async function edit(how, slug, ...given) {
+  const { entry } = accepted(await call(`playground.${how}`, work.catalog.key, work.allEdits, slug, ...given));
+  await changeEdits((edits) => edits.set(slug, entry));
 }
 
-const file = (name) => async () => {
-  await loading;
-  download(accepted(await call(`playground.${name}`, catalog.key, allEdits(), live.state)));
-};
-const actions = {
+const editor = new Editor(root, work, (slug, field, newest) => {
+  const { catalog } = work;
+  attempt(() => {
+    const text = newest();
+    return catalog === work.catalog && edit("edit_field", slug, field, text);
+  });
+});
+
+async function save(name, ...given) {
+  download(accepted(await call(`playground.${name}`, work.catalog.key, work.allEdits, live.state, ...given)));
+}
+
+// These need the click itself, or change nothing that is stored.
+const atOnce = {
   chooseFolder: () => find("#folder").click(),
   chooseFiles: () => find("#files").click(),
-  togglePaste(pressed) {
-    pressed.ariaExpanded = !(find("#paste").hidden = !find("#paste").hidden);
-    find("#pasted").focus();
-  },
-  async loadPasted() {
-    await load([["pasted.json", new Blob([find("#pasted").value])]]);
-    actions.togglePaste(button("togglePaste"));
-  },
-  async applyJson() {
-    const slug = find(".editor").dataset.key;
-    const { entry } = accepted(await call("playground.check_entry", slug, find("#edit-json").value));
-    changeEdits(() => edits.set(slug, entry));
-  },
-  applyProposal(pressed) {
-    if (pressed.closest("[aria-busy=true]")) return;
-    const { state, entry } = JSON.parse(pressed.dataset.change);
-    changeEdits(() => entry && edits.set(state.entry, entry), state);
-  },
-  undo: () => changeEdits(() => edits.delete(find(".editor").dataset.key)),
-  undoAll: () => mayDropEdits() && changeEdits(() => edits.clear()),
-  forget: () => mayDropEdits() && open(SAMPLE, { ...initial }),
-  downloadCatalog: file("catalog_file"),
-  downloadFixture: file("fixture_file"),
+  togglePaste: () => showPaste(find("#paste").hidden),
+  goToEditor: () => editor.goTo(live.state.entry),
+  discardJson: () => editor.dropDraft(editor.slug),
 };
 
-async function attempt(action) {
+function showPaste(isShown) {
+  button("togglePaste").ariaExpanded = isShown;
+  find("#paste").hidden = !isShown;
+  if (isShown) find("#pasted").focus();
+}
+
+// Each is given the button, and the entry that the editor showed when it was pressed.
+const actions = {
+  async loadPasted() {
+    if (await load([[PASTED, new Blob([find("#pasted").value])]])) showPaste(false);
+  },
+  async applyJson(_, slug) {
+    const written = editor.draftOf(slug);
+    if (written === undefined) return;
+    await edit("edit_json", slug, written);
+    if (editor.draftOf(slug) === written) editor.dropDraft(slug);
+  },
+  async applyProposal(pressed) {
+    if (pressed.closest("[aria-busy=true]")) return;
+    const { state, entry } = JSON.parse(pressed.dataset.change);
+    await changeEdits((edits) => entry && edits.set(state.entry, entry), state);
+  },
+  undo: (_, slug) => changeEdits((edits) => edits.delete(slug)),
+  async undoAll() {
+    if (!mayDropEdits()) return;
+    editor.dropDrafts();
+    await changeEdits((edits) => edits.clear());
+  },
+  async forget() {
+    if (!mayDropEdits()) return;
+    editor.dropDrafts();
+    forgetPasted();
+    await work.open(SAMPLE, () => start(false));
+  },
+  downloadCatalog: () => save("catalog_file"),
+  downloadFixture: () => save("fixture_file", find("#pin-order").checked),
+};
+
+function forgetPasted() {
+  drafts.set(PASTED);
+  find("#pasted").value = "";
+}
+
+function attempt(action) {
   refuse("");
-  const shelf = find(".shelf").dataset;
-  shelf.settled = false;
-  try {
-    await action();
-  } catch (error) {
-    refuse(error.message);
-  }
-  shelf.settled = true;
+  return inTurn(action);
 }
 
 function listen() {
   root.addEventListener("click", ({ target }) => {
-    if (target.dataset.action) attempt(() => actions[target.dataset.action](target));
+    const [name, slug] = [target.dataset.action, editor.slug];
+    if (name in atOnce) atOnce[name]();
+    else if (name) attempt(() => actions[name](target, slug));
   });
-  root.addEventListener("input", ({ target }) => target.dataset.field && editField(target));
+  root.addEventListener("input", ({ target }) => {
+    if (target.id === "pasted") drafts.set(PASTED, target.value || undefined);
+  });
   root.addEventListener("change", ({ target }) => {
     if (target.type !== "file" || !target.files.length) return;
-    attempt(() => load(chosen(target))).then(() => (target.value = ""));
+    const files = chosen(target);
+    attempt(() => load(files)).then(() => (target.value = ""));
   });
-  // A box that has been typed in no longer follows its text, so it is told to, unless in use.
-  root.addEventListener("shown", () => {
-    for (const box of root.querySelectorAll(".editor textarea")) {
-      const isNew = box.shownText !== box.defaultValue;
-      if (isNew && box !== document.activeElement) box.value = box.defaultValue;
-      box.shownText = box.defaultValue;
-    }
+  root.addEventListener("statechange", () => {
+    askedQuestion = live.question;
+    find("#catalog-name").textContent = work.catalog.name;
+    find("#edit-count").textContent = work.edits.size ? `, ${work.edits.size} edited` : "";
+    button("undoAll").hidden = !work.edits.size;
+    button("forget").hidden = work.catalog === SAMPLE;
   });
   for (const type of ["dragover", "dragleave", "drop"]) {
     addEventListener(type, (event) => {
       if (!event.dataTransfer.types.includes("Files")) return;
       event.preventDefault();
       root.classList.toggle("is-target", type === "dragover");
-      if (type === "drop") attempt(async () => load(await dropped(event.dataTransfer)));
+      if (type !== "drop") return;
+      const files = dropped(event.dataTransfer);
+      attempt(async () => load(await files));
     });
   }
-}
-
-async function resume() {
-  const [kept, keptEdits] = await Promise.all([recall("catalog"), recall("edits")]);
-  if (kept) {
-    catalog = kept;
-    live.state = ownState(kept);
-    python.prepare("playground.restore", kept.key, kept.stored);
-  }
-  if (keptEdits?.key === catalog.key) edits = new Map(keptEdits.entries);
+  // An edit is read by Python, so there is none until Python is here.
+  python.addEventListener("answer", () => (find("#editing").disabled = false));
+  whenChangedElsewhere(() =>
+    inTurn(() =>
+      following(async () => {
+        const { catalog } = work;
+        await work.resume();
+        editor.release();
+        if (catalog.name === PASTED && work.catalog === SAMPLE) forgetPasted();
+      }),
+    ),
+  );
 }
 
 listen();
-loading = resume().catch(({ message }) => refuse(`Your saved work cannot be read: ${message}.`));
-await loading;
-followFragment(live, { strategy: live.state.strategy });
+find("#pasted").value ||= drafts.get(PASTED) ?? "";
+await inTurn(() =>
+  work.resume().catch(({ message }) => {
+    throw new Error(`Your saved work cannot be read: ${message}.`);
+  }),
+);
+const isTyped = live.state.problem !== sampleState.problem;
+live.initial = firstState();
+live.state = { ...live.initial, ...(isTyped && { problem: live.state.problem }) };
+followFragment(live);

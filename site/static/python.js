@@ -1,5 +1,6 @@
 // One Python worker. Calls wait while it starts, and through a failure and a restart.
 const PATIENCE_MS = 30_000;
+const MANIFEST = new URL(document.documentElement.dataset.manifest, location).href;
 
 export class Python extends EventTarget {
   #waiting = new Map();
@@ -24,16 +25,21 @@ export class Python extends EventTarget {
     return this.call(name, ...given);
   }
 
+  unprepare() {
+    this.#preparation = null;
+  }
+
   start() {
     this.stop();
     this.#progress(0);
     if (location.protocol === "file:") return this.#fail("serve this folder over HTTP, not as files");
     // The page's security policy binds a worker only if it starts from a blob.
+    // It has no address of its own then, so its name tells it what to load.
     const source = `import ${JSON.stringify(new URL("worker.js", import.meta.url))};`;
     const blob = new Blob([source], { type: "text/javascript" });
-    const worker = (this.#worker = new Worker(URL.createObjectURL(blob), { type: "module" }));
+    const worker = (this.#worker = new Worker(URL.createObjectURL(blob), { type: "module", name: MANIFEST }));
     worker.onmessage = ({ data }) => worker === this.#worker && this.#receive(data);
-    worker.onerror = (event) => this.#fail(event.message ?? "static/worker.js could not be started");
+    worker.onerror = (event) => this.#fail(event.message ?? "worker.js could not be started");
   }
 
   stop() {

@@ -1,6 +1,6 @@
 // Runs Python off the page's thread. It answers calls in order, and reports downloads and failures.
 const APP = "/app";
-const site = new URL("..", import.meta.url);
+const site = new URL("../..", import.meta.url);
 const plainFetch = self.fetch.bind(self);
 const downloads = new Map();
 let sizes = {};
@@ -10,6 +10,7 @@ function fail(error) {
 }
 
 function report(path, loaded) {
+  if (loaded && !downloads.has(path)) return;
   downloads.set(path, loaded);
   let [done, total] = [0, 0];
   for (const [name, bytes] of downloads) {
@@ -36,6 +37,7 @@ self.fetch = async (url, options) => {
   };
   report(path, 0);
   const response = await plainFetch(url, options).catch((error) => refuse(error.message));
+  if (response.status === 404) refuse("HTTP 404; if the site has been rebuilt, reload the page");
   if (!response.ok) refuse(`HTTP ${response.status}`);
   count(path, response.clone()).catch((error) => fail(`${path} broke off (${error.message})`));
   const wasm = "application/wasm";
@@ -54,16 +56,12 @@ function write(pyodide, files) {
 }
 
 async function start() {
-  const [pyodide, manifest, core] = await Promise.all([
-    import("../pyodide/pyodide.mjs").then(({ loadPyodide }) =>
-      loadPyodide({ indexURL: new URL("pyodide/", site).href }),
-    ),
-    get("python/manifest.json").then(async (response) => {
-      const read = await response.json();
-      sizes = read.sizes;
-      return read;
-    }),
-    get("python/core.json").then((response) => response.json()),
+  const manifest = await (await get(self.name)).json();
+  sizes = manifest.sizes;
+  const [indexURL, stdLibURL] = [manifest.pyodide, manifest.stdlib].map((path) => new URL(path, site).href);
+  const [pyodide, core] = await Promise.all([
+    import(`${indexURL}pyodide.mjs`).then(({ loadPyodide }) => loadPyodide({ indexURL, stdLibURL })),
+    get(manifest.core).then((response) => response.json()),
   ]);
   const empty = Object.values(manifest.deferred).flat().map((path) => [path, ""]);
   write(pyodide, { ...Object.fromEntries(empty), ...core });
@@ -74,7 +72,6 @@ async function start() {
 }
 
 async function fetchPack({ pyodide, python, deferred }, address) {
-  downloads.clear();
   const response = await get(address);
   const files = address.endsWith(".json")
     ? await response.json()
@@ -86,7 +83,8 @@ async function fetchPack({ pyodide, python, deferred }, address) {
 async function answer({ id, name, given }) {
   const engine = await started;
   for (;;) {
-    postMessage({ isComputing: true });
+    if (downloads.size) postMessage({ isComputing: true });
+    downloads.clear();
     const { needs, value } = JSON.parse(engine.python.call(name, JSON.stringify(given)));
     if (!needs) return postMessage({ id, value });
     await fetchPack(engine, needs);

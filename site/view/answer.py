@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Mapping
 from functools import lru_cache
+from itertools import islice
 
 from router import RouterError
+from router.catalog.entry import Entry
 from router.result import Result
 from router.text.display import counted
 from view import State, export
 from view.catalogs import Source
-from view.controls import choice, text
+from view.controls import choice, set_button, text
 from view.flowchart import flowchart
 from view.markup import Html, el, error_message, join
 from view.question import Question, draw_controls, question_of
@@ -23,55 +25,67 @@ def answer(
     state: State,
     source: Source,
     strategy: str,
-    brief: bool = False,
     badges: Callable[[Question, Result], Mapping[str, Html]] | None = None,
     link: Link | None = None,
 ) -> Slots:
     """The controls and their answer, or what is wrong with them."""
-    slots = Slots()
+    entry = state.get("entry", "")
+    slots = {"picker": _picker(source, entry)}
     try:
         slots["controls"] = draw_controls(state, source, strategy)
         question = question_of(state, source, strategy)
         result = question.ask()
         tags = badges(question, result) if badges else None
-        slots["results"] = results(result, brief=brief, badges=tags, link=link)
-        return slots | _around_the_rows(question, result, state.get("entry", ""), brief)
+        slots["results"] = results(result, badges=tags, link=link)
+        return slots | _around_the_rows(question, result, entry)
     except RouterError as error:
         return slots | refused(error)
 
 
-def _around_the_rows(question: Question, result: Result, entry: str, brief: bool) -> Slots:
+def _around_the_rows(question: Question, result: Result, entry: str) -> Slots:
     catalog = question.source.catalog
-    followed = entry if entry in catalog else None
-    fate = followed and result.fate_of(followed)
+    followed = catalog.get(entry) if entry in catalog else None
     asked = result.q_used if result.strategy == "rules" else result.problem
     return {
         "tokens": tokens(asked or "", result.strategy),
         "count": join(f"{len(result.rows):,} of {counted(len(catalog), 'entry', 'entries')}"),
-        "picker": _picker(question.source, entry),
-        "fate": join(fate and el("p", fate.reason, class_="fate", data_fate=fate.stage)),
-        "flowchart": flowchart(result, followed),
-        "export": export.panels(question, result, brief),
+        "whose": join(followed and _whose(followed)),
+        "fate": _fate(result, entry, followed),
+        "flowchart": flowchart(result, entry if followed else None),
+        "export": export.panels(question, result),
     }
+
+
+def _fate(result: Result, slug: str, entry: Entry | None) -> Html:
+    if entry is None:
+        return join(slug and el("p", f"No entry has the slug {slug!r}.", class_="notice warning"))
+    fate = result.fate_of(slug)
+    return el("p", fate.reason, class_="fate", data_fate=fate.stage)
+
+
+def _whose(entry: Entry) -> Html:
+    back = set_button("Show the problem's path", {"entry": None}, class_="link")
+    return el("p", el("span", "The path of ", el("b", entry.name)), back, class_="whose")
 
 
 def refused(error: object) -> Slots:
     """An error in place of the answer, with nothing left over from the last one."""
-    emptied = dict.fromkeys(("tokens", "count", "fate", "flowchart", "export"), Html())
+    emptied = dict.fromkeys(("tokens", "count", "whose", "fate", "flowchart", "export"), Html())
     return emptied | {"results": error_message(error)}
 
 
-def _picker(source: Source, typed: str) -> Html:
+def _picker(source: Source, chosen: str) -> Html:
     """Every slug to choose from, or for a large catalog, those that fit what has been typed."""
-    return _draw_picker(source, typed.casefold() if len(source.catalog) > _MOST_LISTED else None)
+    is_listed = len(source.catalog) <= _MOST_LISTED and chosen in source.catalog
+    return _draw_picker(source.slugs, "" if is_listed else chosen)
 
 
 @lru_cache(maxsize=1)
-def _draw_picker(source: Source, typed: str | None) -> Html:
-    slugs = sorted(entry.slug for entry in source.catalog)
-    if typed is None:
+def _draw_picker(slugs: tuple[str, ...], chosen: str) -> Html:
+    if len(slugs) <= _MOST_LISTED:
         control = choice("entry", "Entry", {"": "all of them"} | {slug: slug for slug in slugs})
     else:
-        hints = [slug for slug in slugs if typed in slug.casefold()][:_MOST_HINTS]
+        typed = chosen.casefold()
+        hints = islice((slug for slug in slugs if typed in slug.casefold()), _MOST_HINTS)
         control = text("entry", "Entry", hints=hints, placeholder="type a slug")
-    return control.draw({}, "flow")
+    return control.draw({"entry": chosen}, "flow")

@@ -1,11 +1,14 @@
 """The catalogs that a live page can route, each indexed once."""
 
 import os
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, cached_property, lru_cache
+from itertools import groupby
 from typing import Any
 
 from router import Catalog, CatalogError, Router
+from router.catalog.entry import Entry
 from router.catalog.files import parse_json, read_text
 from router.index.facets import FILTER_FACETS, filter_values
 from router.samples import SAMPLE_FOR_STRATEGY, sample_catalog
@@ -19,16 +22,16 @@ class Source:
 
     def __init__(
         self,
-        catalog: Catalog,
+        catalog: Catalog | Router,
         sample: str = "",
         path: str = "catalog.json",
         case: Mapping[str, Any] | None = None,
     ) -> None:
-        self.catalog = catalog
+        self._base = catalog if isinstance(catalog, Router) else Router(catalog, "tiered")
+        self.catalog = self._base.catalog
         self.sample = sample
         self.path = path
         self._case = case or {}
-        self._base = Router(catalog, "tiered")
         self._routers: dict[str, Router] = {}
 
     def router(self, strategy: str, **settings: Any) -> Router:
@@ -38,24 +41,53 @@ class Source:
         plain = self._routers[strategy]
         return plain.using(settings=settings) if settings else plain
 
+    def replacing(self, entries: Sequence[Entry]) -> "Source":
+        """This source with some entries changed. Only those are read again."""
+        other = Source(self._base.edited(add=entries))
+        before = _choices_in(self.catalog.get(entry.slug) for entry in entries)
+        other._choices = self._choices - before + _choices_in(entries)
+        other.slugs = self.slugs
+        return other
+
+    @cached_property
+    def slugs(self) -> tuple[str, ...]:
+        """What can be asked about: every entry, then each file that failed to load."""
+        failed = (n.path for n in self.catalog.notices if n.skipped and n.level != "info")
+        return (*sorted(entry.slug for entry in self.catalog), *dict.fromkeys(failed))
+
     @cached_property
     def facets(self) -> dict[str, list[str]]:
         """The domains, clusters and kinds to offer. A fixture may ask for one that nobody has."""
         found = {}
         for facet in FILTER_FACETS:
-            values = {value for entry in self.catalog for value in filter_values(entry, facet)}
             asked = [self._case[facet]] if facet != "kind" and self._case.get(facet) else []
-            found[facet] = [*sorted(values)[:_MOST_CHOICES], *asked]
+            found[facet] = [*self._offered.get(facet, ()), *asked]
         return found
 
     @cached_property
     def scopes(self) -> dict[str, list[str]]:
         """The values of each scope key in use."""
-        found: dict[str, set[str]] = {key: set() for key in self._case.get("scope") or ()}
-        for entry in self.catalog:
-            for key, value in entry.scope.items():
-                found.setdefault(key, set()).add(value)
-        return {key: sorted(found[key])[:_MOST_CHOICES] for key in sorted(found)}
+        used = (name.removeprefix("scope.") for name in self._offered if name.startswith("scope."))
+        keys = sorted({*used, *(self._case.get("scope") or ())})
+        return {key: self._offered.get(f"scope.{key}", []) for key in keys}
+
+    @cached_property
+    def _choices(self) -> Counter[tuple[str, str]]:
+        return _choices_in(self.catalog)
+
+    @cached_property
+    def _offered(self) -> dict[str, list[str]]:
+        groups = groupby(sorted(self._choices), lambda choice: choice[0])
+        return {name: [value for _, value in group][:_MOST_CHOICES] for name, group in groups}
+
+
+def _choices_in(entries: Iterable[Entry]) -> Counter[tuple[str, str]]:
+    """How many entries have each value of a filter or a scope."""
+    found: list[tuple[str, str]] = []
+    for entry in entries:
+        found += [(facet, v) for facet in FILTER_FACETS for v in filter_values(entry, facet)]
+        found += [(f"scope.{key}", value) for key, value in entry.scope.items()]
+    return Counter(found)
 
 
 @cache

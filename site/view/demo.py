@@ -1,42 +1,54 @@
 """The demo on the front page."""
 
 import json
+from functools import cache
 
 from router import RouterError
 from router.samples import SAMPLE_FOR_STRATEGY
-from view import State
+from view import State, folds
 from view.answer import Slots, answer, refused
 from view.catalogs import open_source
 from view.examples import STRATEGY_BLURBS, examples_of
-from view.markup import el, join
+from view.holdings import holdings
+from view.markup import Html, el, join
 
 
-def render(state: State, brief: bool = False) -> Slots:
+def render(state: State, opened: folds.Opened = None) -> Slots:
     """Every slot of the demo."""
     strategy = state.get("strategy", "tiered")
+    nothing = dict.fromkeys(("examples", "lesson", "holdings", "controls", "picker"), Html())
     if strategy not in STRATEGY_BLURBS:
-        return refused(f"There is no strategy named {strategy!r}; choose one above.")
+        return nothing | refused(f"There is no strategy named {strategy!r}; choose one above.")
     try:
         source = open_source(state.get("catalog") or SAMPLE_FOR_STRATEGY[strategy])
     except RouterError as error:
-        return refused(error)
-    return _examples(state, strategy) | answer(state, source, strategy, brief)
+        return nothing | refused(error)
+    with folds.only(opened):
+        around = _examples(state, strategy) | {"holdings": holdings(source)}
+        return around | answer(state, source, strategy)
 
 
 def _examples(state: State, strategy: str) -> Slots:
     asked = {name: value for name, value in state.items() if name != "entry"}
     examples = examples_of(strategy)
-    shown = next((example for example in examples if example.state == asked), None)
-    links = [
+    shown = next((n for n, example in enumerate(examples) if example.state == asked), None)
+    lesson = "" if shown is None else examples[shown].lesson
+    return {
+        "examples": _links(strategy, shown),
+        "lesson": join(lesson or STRATEGY_BLURBS[strategy]),
+    }
+
+
+@cache
+def _links(strategy: str, shown: int | None) -> Html:
+    return join(
         el(
             "a",
             example.label,
             href=example.url,
             class_="chip",
             data_state=json.dumps(example.state),
-            aria_current=example is shown and "true",
+            aria_current=number == shown and "true",
         )
-        for example in examples
-    ]
-    lesson = shown.lesson if shown else ""
-    return {"examples": join(links), "lesson": join(lesson or STRATEGY_BLURBS[strategy])}
+        for number, example in enumerate(examples_of(strategy))
+    )

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from router.explanation import Explanation, format_number
 from router.text.display import counted
+from router.text.rounding import rounded_parts
 from view.markup import Html, el, join, marked
 
 _MOST_PARTS, _MOST_QUOTES = 12, 2
@@ -22,12 +23,16 @@ def swatch(fill: str) -> Html:
 
 def evidence(explanation: Explanation, parts: Sequence[str] = ()) -> Html:
     """Each top-level part of a score, with its arithmetic and the texts that earned it."""
-    branches = [branch for branch in explanation.children or (explanation,) if branch.value]
+    branches = [branch for branch in _as_shown(explanation) or (explanation,) if branch.value]
     sign = "× " if explanation.op == "product" else ""
     items = [
         _item(branch, parts, sign if number else "")
         for number, branch in enumerate(branches[:_MOST_PARTS])
     ]
+    if rest := branches[_MOST_PARTS:]:
+        more = el("span", counted(len(rest), "more part"), class_="field")
+        total = explanation.op == "sum" and format_number(sum(branch.value for branch in rest))
+        items.append(el("li", more, el("span", total, class_="sum")))
     return el("ul", items, class_="evidence")
 
 
@@ -46,6 +51,14 @@ def arithmetic(node: Explanation) -> str:
     if how == "token":
         factors[0] = counted(int(node.children[0].value), "token")
     return f"{' × '.join(factors)} = {value}"
+
+
+def _as_shown(node: Explanation) -> Sequence[Explanation]:
+    """A node's children. Those of a sum are rounded so that they add up to it as shown."""
+    if node.op != "sum":
+        return node.children
+    values = rounded_parts((child.value for child in node.children), node.value)
+    return [child._replace(value=v) for child, v in zip(node.children, values, strict=True)]
 
 
 def _winners(node: Explanation) -> Iterator[Explanation]:
@@ -87,6 +100,6 @@ def _flags(node: Explanation) -> Html:
 
 def _branch(node: Explanation) -> Html:
     operation = len(node.children) > 1 and el("i", f", {_OPERATIONS[node.op]}")
-    below = el("ul", [_branch(child) for child in node.children]) if node.children else None
+    below = el("ul", [_branch(child) for child in _as_shown(node)]) if node.children else None
     value = el("b", format_number(node.value))
     return el("li", value, " ", node.name, operation, _flags(node), below)

@@ -8,15 +8,16 @@ from importlib import import_module
 from typing import Any
 
 from router import RouterError
-from view import State
+from view import State, folds
 from view.controls import as_state, set_button
 from view.markup import Html, el, error_message
 
 
-def render(name: str, state: State) -> dict[str, Html]:
+def render(name: str, state: State, opened: folds.Opened = None) -> dict[str, Html]:
     """The figure's picture for the values of its controls."""
     try:
-        return {"picture": _picture(_module(name), state)}
+        with folds.only(opened):
+            return {"picture": _picture(_module(name), state)}
     except RouterError as error:
         return {"picture": error_message(error)}
 

@@ -40,11 +40,12 @@ def flowchart(result: Result, slug: str | None = None) -> Html:
     jumps = [edge for edge in edges if edge["kind"] == "jump"]
     boxes = _lay_out(nodes, margin=1 + (14 + _JUMP_LANE * len(jumps) if jumps else 0))
     height = max(box.middle + box.half for box in boxes.values()) + 2
+    whose = "Path taken" if slug is None else f"Path of {slug}"
     said = " → ".join(node["label"] for node in nodes if node["taken"])
     return el(
         "svg",
         el("title", f"Flowchart of {result.strategy}"),
-        el("desc", f"Path taken: {said}"),
+        el("desc", f"{whose}: {said}"),
         [_edge(edge, boxes, jumps) for edge in sorted(edges, key=lambda edge: edge["taken"])],
         [_node(node, boxes[node["id"]]) for node in nodes],
         class_="flowchart",

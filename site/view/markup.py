@@ -50,6 +50,11 @@ def table(headings: Sequence[object], rows: Iterable[Sequence[object]], class_: 
     return el("div", el("table", head, body, class_=class_ or None), class_="scrolls", tabindex=0)
 
 
+def escape(text: str) -> str:
+    """Text that is safe between tags and within double quotes."""
+    return _escape(text).replace('"', "&quot;")
+
+
 def text_area(text: str, **attributes: object) -> Html:
     """A box of text. HTML drops its first line break, so one is given for it to drop."""
     return el("textarea", "\n", text, **attributes)
@@ -65,7 +70,7 @@ def _attribute(name: str, value: str | bool) -> str:
     spelled = " " + name.rstrip("_").replace("_", "-")
     if isinstance(value, bool):
         return spelled
-    return spelled + '="' + _escape(value).replace('"', "&quot;") + '"'
+    return f'{spelled}="{escape(value)}"'
 
 
 def _flatten(children: Iterable[object]) -> str:

@@ -1,13 +1,17 @@
 """Ranked rows: a stacked bar each, which opens to its evidence."""
 
+import json
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 
 from router.explanation import format_number
 from router.result import Result
 from router.row import Row
 from router.text.display import counted
+from router.text.rounding import rounded_parts
 from view.evidence import evidence, fill_of, swatch, tree
-from view.markup import Html, el, join
+from view.folds import fold, is_open
+from view.markup import Html, el, escape, join
 
 MOST_ROWS = 100
 Link = Callable[[str], str]
@@ -16,55 +20,56 @@ Link = Callable[[str], str]
 def results(
     result: Result,
     most: int = MOST_ROWS,
-    brief: bool = False,
     badges: Mapping[str, Html] | None = None,
     link: Link | None = None,
 ) -> Html:
     """Warnings, `always`, the rows or why there are none, and what was cut.
 
-    `brief` leaves the folded evidence out, which is quicker. `badges` go beside names, by slug.
-    `link` gives the address of a slug's own page.
+    `badges` go beside names, by slug. `link` gives the address of a slug's own page.
     """
     hidden = len(result.rows) - most
     return join(
         [el("p", warning, class_="notice warning") for warning in result.warnings],
         _always(result),
-        rows(result.rows[:most], brief, badges, link) if result.rows else _no_match(result),
+        rows(result.rows[:most], badges, link) if result.rows else _no_match(result),
         hidden > 0 and el("p", f"and {counted(hidden, 'more row')}", class_="quiet more-rows"),
         _budget(result),
     )
 
 
 def rows(
-    ranked: Sequence[Row],
-    brief: bool = False,
-    badges: Mapping[str, Html] | None = None,
-    link: Link | None = None,
+    ranked: Sequence[Row], badges: Mapping[str, Html] | None = None, link: Link | None = None
 ) -> Html:
     """Rows in the order given, with their bars on one scale."""
     parts = [row.match_breakdown for row in ranked]
     longest = max(map(_length, parts), default=0)
     drawn = [
-        _row(row, bar(own, longest), brief, (badges or {}).get(row.slug), link)
+        _row(row, bar(own, longest, row.score), (badges or {}).get(row.slug), link)
         for row, own in zip(ranked, parts, strict=True)
     ]
     return el("ol", drawn, class_="rows")
 
 
-def bar(parts: Mapping[str, float], longest: float = 0) -> Html:
+def bar(parts: Mapping[str, float], longest: float = 0, total: float | None = None) -> Html:
     """A stacked bar with its numbers. A part's place in `parts` decides its colour and pattern."""
     scale = 100 / (longest or _length(parts) or 1)
-    segments, numbers = [], []
-    for number, (name, value) in enumerate(parts.items()):
+    segments = numbers = ""
+    shown = rounded_parts(parts.values(), total)
+    for place, (name, value) in enumerate(parts.items()):
         if value:
-            fill = fill_of(number, value)
-            width = f"width:{abs(value) * scale:.1f}%"
-            segments.append(el("span", class_=fill, style=width, data_tier=name, data_points=value))
-            shown = el("b", format_number(value))
-            numbers.append(el("span", swatch(fill), name.replace("_", " "), " ", shown, " "))
-    return join(
-        el("span", segments, class_="bar", aria_hidden="true"), el("span", numbers, class_="parts")
+            named, key = _part(name, fill_of(place, value))
+            width = abs(value) * scale
+            segments += f'<span {named} style="width:{width:.1f}%" data-points="{value}"></span>'
+            numbers += f"<span>{key} <b>{format_number(shown[place])}</b> </span>"
+    return Html(
+        f'<span class="bar" aria-hidden="true">{segments}</span>'
+        f'<span class="parts">{numbers}</span>'
     )
+
+
+def indented(data: object) -> Html:
+    """JSON, laid out to be read."""
+    return el("pre", json.dumps(data, indent=2, ensure_ascii=False), class_="json", tabindex=0)
 
 
 def moves(before: Result, after: Result) -> dict[str, Html]:
@@ -83,30 +88,44 @@ def _length(parts: Mapping[str, float]) -> float:
     return sum(abs(value) for value in parts.values())
 
 
-def _row(row: Row, drawn_bar: Html, brief: bool, badge: Html | None, link: Link | None) -> Html:
+@lru_cache(maxsize=64)
+def _part(name: str, fill: str) -> tuple[str, Html]:
+    """The attributes of a part's segment, and its name as the key shows it."""
+    return f'class="{fill}" data-tier="{escape(name)}"', join(swatch(fill), name.replace("_", " "))
+
+
+def _row(row: Row, drawn_bar: Html, badge: Html | None, link: Link | None) -> Html:
+    # Every key that is typed draws every row, and `el` would be most of that time.
     entry, remark = row.entry, row.details.get("remark")
-    slug = entry.name != entry.slug and el("span", entry.slug, class_="slug")
-    summary = el(
-        "summary",
-        el("span", el("b", entry.name), " ", slug, badge, class_="name"),
-        el("span", format_number(row.score), class_="score"),
-        drawn_bar,
-        el("span", remark, class_="remark") if remark else None,
+    slug = escape(entry.slug)
+    beside = f'<span class="slug">{slug}</span>' if entry.name != entry.slug else ""
+    return Html(
+        f'<li class="row" data-slug="{slug}" data-score="{row.score}">'
+        f'<details data-fold="row {slug}"><summary>'
+        f'<span class="name"><b>{escape(entry.name)}</b> {beside}{badge or ""}</span>'
+        f'<span class="score">{format_number(row.score)}</span>{drawn_bar}'
+        f"{el('span', remark, class_='remark') if remark else ''}</summary>"
+        f"{_why(row, link) if is_open(f'row {entry.slug}') else ''}</details></li>"
     )
-    page = link and el("p", el("a", "Read this entry", href=link(row.slug)))
-    opened = el("details", summary, el("div", not brief and _why(row), page, class_="why"))
-    return el("li", opened, class_="row", data_slug=row.slug, data_score=row.score)
 
 
-def _why(row: Row) -> Html:
-    facts = [row.entry.kind, row.entry.path]
+def _why(row: Row, link: Link | None) -> Html:
+    entry = row.entry
+    facts = [entry.kind, entry.path]
     if row.confidence is not None:
         facts.append(f"confidence {row.confidence:.2f}")
-    return join(
-        row.entry.description and el("p", row.entry.description[:600], class_="description"),
+    is_tool = entry.kind == "tool" and bool(entry.payload)
+    return el(
+        "div",
+        entry.description and el("p", entry.description[:600], class_="description"),
         evidence(row.explanation, list(row.match_breakdown)),
-        el("details", el("summary", "All the arithmetic"), tree(row.explanation), class_="whole"),
+        fold(
+            f"sum {entry.slug}", "All the arithmetic", lambda: tree(row.explanation), class_="whole"
+        ),
+        is_tool and [el("p", "What hydrate gives", class_="eyebrow"), indented(entry.payload)],
         any(facts) and el("p", " · ".join(filter(None, facts)), class_="quiet"),
+        link and el("p", el("a", "Read this entry", href=link(entry.slug))),
+        class_="why",
     )
 
 

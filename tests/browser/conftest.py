@@ -16,9 +16,12 @@ def browser():
 
 @pytest.fixture(scope="session")
 def site(tmp_path_factory):
-    """The built site's address. ROUTER_PAGES="index tiered" builds only those pages."""
+    """The built site's address. ROUTER_PAGES="index tiered" builds only those pages.
+
+    The pages' examples are run by tests/site/test_manual.py, so a stale one fails one test.
+    """
     folder = tmp_path_factory.mktemp("host") / "sub-path"
-    build_site(folder, os.environ.get("ROUTER_PAGES", "").split() or None)
+    build_site(folder, os.environ.get("ROUTER_PAGES", "").split() or None, runs_examples=False)
     with served(folder) as address:
         yield address
 

@@ -1,6 +1,7 @@
 """Driving the built site as a visitor does."""
 
 import gzip
+import json
 import threading
 from contextlib import contextmanager
 
@@ -25,7 +26,7 @@ def chromium():
 
 
 @contextmanager
-def served(folder):
+def served(folder, make_server=make_server):
     """The address of a site, served under a sub-path."""
     with make_server(folder.parent) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
@@ -84,6 +85,22 @@ def slugs(scope):
 def lit(scope):
     """The flowchart's lit nodes, top to bottom."""
     return attributes(scope, "[data-stage].taken", "data-stage")
+
+
+def record(page):
+    """The JSON record, which is worked out once its panel is open."""
+    if not page.locator("[data-fold=record][open]").count():
+        settle(page).get_by_text("JSON record").click()
+    return json.loads(settle(page).locator("#record").text_content())
+
+
+@contextmanager
+def python_held_back(visitor):
+    """Within this, Python does not arrive. It does afterwards."""
+    held = []
+    visitor.context.route("**/manifest.json", lambda route: held.append(route))
+    yield
+    visitor.context.unroute("**/manifest.json")
 
 
 def call_view(page, name, *given):

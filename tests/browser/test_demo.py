@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from builder import ROOT
-from tests.browser.support import Visitor, assert_accessible, lit, settle, slugs
+from tests.browser.support import Visitor, assert_accessible, lit, record, settle, slugs
 from view.catalogs import sample_router
 from view.examples import STRATEGY_BLURBS, examples_of
 
@@ -73,7 +73,7 @@ def test_stopwords_are_struck_out_and_markup_stays_text(demo):
     demo.get_by_label("Problem").fill("The rate of it")
     assert settle(demo).locator(".tokens s").all_inner_texts() == ["the", "of", "it"]
     demo.get_by_label("Problem").fill(MARKUP)
-    assert json.loads(settle(demo).locator("#record").text_content())["problem"] == MARKUP
+    assert record(demo)["problem"] == MARKUP
     assert demo.locator("main :is(img, script)").count() == 0
     assert demo.evaluate("window.ran") is None
 
@@ -101,7 +101,7 @@ def test_a_link_carries_the_state(demo, visitor):
     demo.get_by_label("Notes", exact=True).uncheck()
     demo.wait_for_url("**/*#v=1&*include_notes=false*")
     other = visitor.open("index.html#" + demo.url.partition("#")[2])
-    assert other.locator("#record").text_content() == settle(demo).locator("#record").text_content()
+    assert record(other) == record(demo)
     assert not other.get_by_label("Notes", exact=True).is_checked()
 
 
@@ -131,12 +131,12 @@ def test_the_copied_python_and_shell_give_the_shown_record(demo, regular):
         demo.get_by_label(f"Copy {title}").click()
         copied[title] = demo.evaluate("navigator.clipboard.readText()")
 
-    record, namespace = json.loads(copied["JSON record"]), {}
+    shown, namespace = json.loads(copied["JSON record"]), {}
     exec(copied["Python"], namespace)
-    assert namespace["result"].to_dict() == record
+    assert namespace["result"].to_dict() == shown
     command = [sys.executable, "-m", "router", *shlex.split(copied["Shell"])[1:], "--json"]
-    assert json.loads(subprocess.check_output(command, cwd=ROOT)) == record
-    assert record["row_count"] == 3
+    assert json.loads(subprocess.check_output(command, cwd=ROOT)) == shown
+    assert shown["row_count"] == 3
 
 
 def test_it_works_by_keyboard_alone(demo):
@@ -169,13 +169,17 @@ def test_each_example_is_answered_as_it_was_at_build_time(demo, strategy, browse
     assert_accessible(demo)
 
 
-def test_the_demo_is_light_and_only_weighted_fetches_the_related_words(visitor):
+def test_the_demo_is_light_and_fetches_the_word_table_only_when_it_is_used(visitor):
     page = visitor.open("index.html")
     sizes = visitor.downloads()
     assert 4e6 < sum(sizes.values()) <= 5.5e6
     assert sum(size for name, size in sizes.items() if not name.startswith("pyodide/")) <= 150e3
-    assert not [url for url in visitor.requests if "related" in url or "strategies" in url]
+    assert not [url for url in visitor.requests if url.endswith(".bin") or "strategies" in url]
+    for strategy in ("scoped", "rules", "tree", "tiered"):
+        settle(page).get_by_role("radio", name=strategy).check()
+    settle(page)
+    assert not [url for url in visitor.requests if url.endswith(".bin")]
     page.get_by_label("Problem").fill("my database is sluggish")
     page.get_by_role("radio", name="weighted").check()
     assert slugs(settle(page)) == expected("my database is sluggish", "weighted")
-    assert len([url for url in visitor.requests if "related" in url]) == 1
+    assert len([url for url in visitor.requests if url.endswith(".bin")]) == 1

@@ -1,15 +1,14 @@
 """Every fixture, asked through the demo's own controls, gives what CPython gives."""
 
-import json
 import os
+from decimal import Decimal
 from pathlib import Path
 
 import pytest
 
 from builder import ROOT
-from router.explanation import format_number
 from router.fixtures import fixture_files, route_fixture
-from tests.browser.support import lit, settle
+from tests.browser.support import lit, record, settle
 from view.fixtures import demo_state
 
 CASES = {
@@ -19,6 +18,7 @@ CASES = {
 ROWS = """(rows) => rows.map((row) => ({
     slug: row.dataset.slug,
     score: Number(row.dataset.score),
+    total: row.querySelector(".score").textContent,
     numbers: [...row.querySelectorAll(".parts b")].map((number) => number.textContent),
     bars: [...row.querySelectorAll("[data-tier]")].map(
         (part) => [part.dataset.tier, parseFloat(part.style.width)]),
@@ -55,13 +55,15 @@ def test_the_demo_shows_what_cpython_answers(demo, name):
     ask(demo, demo_state(name))
     result = route_fixture(*CASES[name])
 
-    assert json.loads(demo.locator("#record").text_content()) == result.to_dict()
+    assert record(demo) == result.to_dict()
     shown = demo.locator("[data-slug]").evaluate_all(ROWS)
     assert [(r["slug"], r["score"]) for r in shown] == [(r.slug, r.score) for r in result.rows]
     longest = max((sum(map(abs, row.match_breakdown.values())) for row in result.rows), default=0)
     for drawn, row in zip(shown, result.rows, strict=True):
         parts = {tier: points for tier, points in row.match_breakdown.items() if points}
-        assert drawn["numbers"] == [format_number(points) for points in parts.values()]
+        numbers = [Decimal(number) for number in drawn["numbers"]]
+        assert list(map(float, numbers)) == pytest.approx(list(parts.values()), abs=0.001)
+        assert sum(numbers) == Decimal(drawn["total"])
         widths = {tier: 100 * abs(points) / longest for tier, points in parts.items()}
         assert dict(drawn["bars"]) == pytest.approx(widths, abs=0.06)
     assert lit(demo) == list(dict.fromkeys(step.stage for step in result.trace))

@@ -10,7 +10,7 @@ from builder.packs import bundled_files
 from builder.stdlib import imported_modules
 from router.limits import MAX_PROBLEM_CHARACTERS
 from router.samples import SAMPLE_FOR_STRATEGY
-from tests.browser.support import call_view, settle, slugs
+from tests.browser.support import call_view, record, settle, slugs
 from view.catalogs import sample_router
 
 ODD_WORDS = "İstanbul straße ＡＰＩ naïve 缓存 서버 🙂 C++ getUserByID don't without not ORA-01555"
@@ -35,7 +35,7 @@ def generated_problems(strategy, count):
 
 def record_in_browser(page, strategy, problem):
     state = {"strategy": strategy, "problem": problem, "limit": "5", "now": "2026-06-01"}
-    export = call_view(page, "demo.render", state)["export"]
+    export = call_view(page, "demo.render", state, ["record"])["export"]
     read = "(html) => new DOMParser().parseFromString(html, 'text/html').all.record.textContent"
     return json.loads(page.evaluate(read, export))
 
@@ -45,10 +45,10 @@ def test_generated_problems_give_identical_records(page, strategy):
     routed = 0
     count = 200 if strategy in ("tiered", "weighted") else 40
     for problem in generated_problems(strategy, count):
-        record = sample_router(strategy).route(problem, limit=5, now="2026-06-01").to_dict()
+        wanted = sample_router(strategy).route(problem, limit=5, now="2026-06-01").to_dict()
         shown = record_in_browser(page, strategy, problem)
-        assert json.dumps(shown) == json.dumps(record)
-        routed += record["status"] == "routed"
+        assert json.dumps(shown) == json.dumps(wanted)
+        routed += wanted["status"] == "routed"
     assert routed > count / 3
 
 
@@ -59,7 +59,7 @@ def test_the_longest_problem_is_answered_and_a_longer_one_refused(page, strategy
     page.get_by_label("Problem").fill(problem)
     page.get_by_role("radio", name=strategy).check()
     result = sample_router(strategy).route(problem)
-    assert json.loads(settle(page).locator("#record").text_content()) == result.to_dict()
+    assert record(page) == result.to_dict()
     assert slugs(page) == [row.slug for row in result.rows]
 
     page.get_by_label("Problem").fill(problem + "!")

@@ -11,7 +11,7 @@ from builder.output import write_site
 from builder.packs import bundled_files
 from builder.stdlib import imported_modules
 from builder.team import build_team_site
-from view.team import entry_url
+from view.team import entry_page
 
 
 def test_a_folder_with_other_files_is_left_alone(tmp_path):
@@ -75,7 +75,7 @@ def test_late_imports_are_kept_and_the_generator_is_never_bundled(tmp_path):
 
 def test_every_slug_gets_a_safe_page_of_its_own():
     names = ["a", "A", "../a", "a/b", "a_2f_b", "con", ".", "缓存", "x" * 300, "x" * 301]
-    urls = [entry_url(slug) for slug in names]
+    urls = [entry_page(slug) for slug in names]
     assert len({url.lower() for url in urls}) == len(names)
     assert all(url.count("/") == url.count(".") == 1 and len(url) < 130 for url in urls)
     assert "entries/con.html" not in urls

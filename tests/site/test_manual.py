@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from builder import BuildError, manual
@@ -62,3 +64,14 @@ def test_examples_have_a_home_folder_of_their_own(write, tmp_path, monkeypatch):
         monkeypatch.setenv(name, str(tmp_path))
     check_examples(write('```console\n$ touch ~/a "${XDG_CACHE_HOME:-$HOME}/b"\n```\n').source)
     assert [path.name for path in tmp_path.iterdir()] == ["page.md"]
+
+
+@pytest.mark.parametrize("page", manual.all_pages(), ids=lambda page: page.name)
+def test_the_manuals_examples_print_what_it_shows(page):
+    check_examples(page.source)
+
+
+def test_the_columns_of_a_chart_share_one_scale(write):
+    table = "| Set | False | Right |\n|---|---|---|\n| a | 80% | 40% |\n| b | 20% | 20% |\n"
+    html = manual.to_html(write(f"Text.\n\n<!-- chart -->\n{table}"), None)
+    assert re.findall(r"width:(\d+)", html) == ["100", "50", "25", "25"]

@@ -7,14 +7,16 @@ so a worker that has just started needs only `restore` to catch up.
 from router.catalog.loading import wanted_paths
 from view import State
 from view.answer import Slots
+from view.playground.editor import edit_field, edit_json
 from view.playground.files import catalog_file, fixture_file, load
 from view.playground.page import diagnosis, findings, render
-from view.playground.workspace import SAMPLE_KEY, check_entry, restore
+from view.playground.workspace import SAMPLE_KEY, restore
 
 __all__ = [
     "catalog_file",
-    "check_entry",
     "diagnosis",
+    "edit_field",
+    "edit_json",
     "findings",
     "fixture_file",
     "load",

@@ -11,7 +11,6 @@ from view.playground.workspace import Edits, keep, to_stored, workspace
 from view.question import question_of
 
 _DATED_STRATEGIES = ("rules", "depth")
-_MOST_EXPECTED = 10
 
 
 def load(key: str, files: dict[str, str]) -> dict[str, Any]:
@@ -32,8 +31,8 @@ def catalog_file(key: str, edits: Edits, state: State) -> dict[str, str]:
     return _file("catalog.json", catalog | {"strategy": state["strategy"], "entries": entries})
 
 
-def fixture_file(key: str, edits: Edits, state: State) -> dict[str, str]:
-    """The present case with its catalog, expecting what it gives now."""
+def fixture_file(key: str, edits: Edits, state: State, pins_order: bool = False) -> dict[str, str]:
+    """The present case with its catalog, expecting its first row now, or every row in order."""
     source = workspace(key).edited(edits)
     question = question_of(state, source, state["strategy"])
     if question.strategy in _DATED_STRATEGIES and "now" not in question.options:
@@ -50,7 +49,7 @@ def fixture_file(key: str, edits: Edits, state: State) -> dict[str, str]:
     case["expected_status"] = result.status
     if result.rows:
         case["expected_top_slug"] = result.rows[0].slug
-    if len(result.rows) <= _MOST_EXPECTED:
+    if pins_order:
         case["expected_slugs"] = [row.slug for row in result.rows]
     if result.always:
         case["expected_always"] = [item.slug for item in result.always]

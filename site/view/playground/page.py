@@ -8,7 +8,7 @@ from router.catalog import Notice
 from router.lint import lint
 from router.result import Result
 from router.text.display import counted
-from view import State
+from view import State, folds
 from view.answer import Slots, answer, refused
 from view.controls import set_button
 from view.markup import Html, el, error_message, join
@@ -22,20 +22,21 @@ _MOST_FINDINGS = 200
 _LEVELS = {"error": "error", "warning": "warning", "info": "remark"}
 
 
-def render(key: str, edits: Edits, state: State, brief: bool = False) -> Slots:
+def render(key: str, edits: Edits, state: State, opened: folds.Opened = None) -> Slots:
     """The answer from the edited catalog, with how far the edits have moved each row."""
-    opened = workspace(key)
     try:
-        source = opened.edited(edits)
+        source = workspace(key).edited(edits)
     except RouterError as error:
         return refused(f"An edit cannot be used ({error}). Undo the edits to go on.")
 
     def moved(question: Question, result: Result) -> Mapping[str, Html]:
-        return moves(question._replace(source=opened.original).ask(), result)
+        return moves(question._replace(source=workspace(key).original).ask(), result)
 
     slug = state.get("entry", "")
     entry = source.catalog.get(slug) if slug in source.catalog else None
-    return answer(state, source, state["strategy"], brief, moved if edits else None) | {
+    with folds.only(opened):
+        slots = answer(state, source, state["strategy"], moved if edits else None)
+    return slots | {
         "size": join(counted(len(source.catalog), "entry", "entries")),
         "editor": editor(entry, slug in edits) if entry else Html(),
     }
@@ -80,6 +81,6 @@ def _finding(notice: Notice, slug: str | None) -> Html:
         "li",
         el("span", _LEVELS[notice.level], class_=f"tag is-{notice.level}"),
         join(" ", el("code", notice.path), f" {notice.message}. {notice.mend} "),
-        slug and set_button("Edit", {"entry": slug}),
+        slug and set_button("Edit", {"entry": slug}, data_action="goToEditor"),
         data_code=notice.code,
     )

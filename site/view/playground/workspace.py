@@ -4,9 +4,9 @@ import json
 from pathlib import Path
 from typing import Any
 
-from router import Catalog, RouterError
+from router import Catalog
 from router.catalog import Notice
-from router.catalog.files import parse_json
+from router.catalog.editing import reread
 from router.catalog.loading import load_files
 from view import ROOT
 from view.catalogs import Source
@@ -25,13 +25,18 @@ class Workspace:
 
     def edited(self, edits: Edits) -> Source:
         if edits != self._edits:
-            loaded = self.original.catalog
-            entries = (edits.get(entry.slug, entry) for entry in loaded)
-            catalog = Catalog(
-                entries, strategy=loaded.strategy, synonyms=loaded.synonyms, notices=loaded.notices
-            )
-            self._edited, self._edits = Source(catalog) if edits else self.original, edits
+            self._edited, self._edits = self._with(edits) if edits else self.original, edits
         return self._edited
+
+    def _with(self, edits: Edits) -> Source:
+        loaded = self.original.catalog
+        entries, notices = [], loaded.notices
+        for entry in Catalog(edits.values()):
+            read, notices = reread(loaded.get(entry.slug), edits[entry.slug], notices)
+            entries.append(entry if entry.description else read)
+        source = self.original.replacing(entries)
+        source.catalog.notices = notices
+        return source
 
 
 _open: dict[str, Workspace] = {}
@@ -65,17 +70,3 @@ def restore(key: str, stored: str) -> None:
         catalog = Catalog.from_dict(data["catalog"])
         catalog.notices = [Notice(**notice) for notice in data["notices"]]
         keep(key, catalog)
-
-
-def check_entry(slug: str, written: str) -> dict[str, Any]:
-    """An entry that was typed as JSON, or what is wrong with it."""
-    try:
-        entry = Catalog().register(parse_json(written, "the entry"))
-        json.dumps(entry.source, allow_nan=False)
-    except RouterError as error:
-        return {"error": str(error)}
-    except ValueError:
-        return {"error": "the entry holds NaN or Infinity, which JSON does not allow"}
-    if entry.slug != slug:
-        return {"error": f"the slug must stay {slug!r}; rename the entry in its own file"}
-    return {"entry": entry.to_dict()}
