@@ -45,11 +45,13 @@ def _content(entry: Entry, reading: Reading) -> str:
     bare = replace(entry, slug="", path="", source_kind="", glob_root="", routing=routing)
     if reading.is_list:
         return repr((entry.slug, bare))
-    return repr(replace(bare, enabled=True, invoke=""))
+    return repr(replace(bare, enabled=True, invoke="", globs=entry.globs * entry.is_rule))
 
 
 def _merged(entry: Entry, copy: Entry) -> Entry:
     clusters = tuple(dict.fromkeys((*entry.routing.clusters, *copy.routing.clusters)))
     routing = entry.routing._replace(clusters=clusters)
-    merged = replace(entry, routing=routing, enabled=entry.enabled and copy.enabled)
+    # A skill may be chosen wherever one of its copies may.
+    globs = tuple(dict.fromkeys(entry.globs + copy.globs)) if entry.globs and copy.globs else ()
+    merged = replace(entry, routing=routing, globs=globs, enabled=entry.enabled and copy.enabled)
     return entry if merged == entry else replace(merged, source=merged.to_dict())

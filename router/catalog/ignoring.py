@@ -1,6 +1,7 @@
 """Which paths git would ignore, by the rules of gitignore(5)."""
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Sequence
 from fnmatch import fnmatchcase, translate
 from typing import NamedTuple
@@ -37,7 +38,12 @@ class _Pattern(NamedTuple):
 
 
 def _is_named(segment: str, name: str) -> bool:
-    return fnmatchcase(name, segment)
+    return fnmatchcase(_bytewise(name), segment)
+
+
+def _bytewise(name: str) -> str:
+    """Git matches bytes, so to it `?` is only half of an "é"."""
+    return name if name.isascii() else name.encode(errors="backslashreplace").decode("latin-1")
 
 
 class IgnoreFile:
@@ -53,7 +59,7 @@ class IgnoreFile:
 def ignored_by(files: Sequence[IgnoreFile], names: Segments, is_folder: bool) -> str:
     """The file that ignores a path, if any. The last pattern of the innermost file decides."""
     for file in reversed(files):
-        if file.may_match(names[-1]):
+        if file.may_match(_bytewise(names[-1])):
             for pattern in reversed(file.patterns):
                 if pattern.matches(names[file.depth :], is_folder):
                     return "" if pattern.is_negated else file.path
@@ -66,7 +72,7 @@ def files_in(tree: Disk, folder: str, depth: int, is_repository: bool) -> list[I
     found = []
     for path in (*paths, above(folder, 0, ".gitignore")):
         if data := tree.read(path):
-            lines = data.decode("utf-8-sig", "surrogateescape").replace("\r\n", "\n").split("\n")
+            lines = data.removeprefix(BOM_UTF8).decode("latin-1").replace("\r\n", "\n").split("\n")
             found.append(IgnoreFile(path, depth, [*filter(None, map(_parse, lines))]))
     return found
 

@@ -34,9 +34,11 @@ def parameter_lines(schema: object) -> list[str]:
 def _line(name: str, parts: list[Schema]) -> str:
     offered = (part["enum"] if "enum" in part else [part.get("const")] for part in parts)
     choices = [c for enum in offered if isinstance(enum, list) for c in enum if isinstance(c, str)]
-    label = f"{name} ({', '.join(dict.fromkeys(choices))})" if choices else name
+    label = f"{name} ({one_line(', '.join(dict.fromkeys(choices)), _WIDTH)})" if choices else name
     texts = [part["description"] for part in parts if isinstance(part.get("description"), str)]
-    return one_line(f"{label}: {' '.join(dict.fromkeys(texts))}" if texts else label, _WIDTH)
+    # A long list of choices must not crowd out the description.
+    width = _WIDTH + len(label) - len(name)
+    return one_line(f"{label}: {' '.join(dict.fromkeys(texts))}" if texts else label, width)
 
 
 def _parts(schema: object, root: object) -> list[Schema]:

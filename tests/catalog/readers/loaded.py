@@ -14,3 +14,15 @@ def only_entry(path, content):
 
 def codes(notices):
     return [notice.code for notice in notices]
+
+
+def page(front="", body="Text."):
+    return f"---\n{front}\n---\n{body}" if front else body
+
+
+def skill(name, more=""):
+    return page(f"name: {name}\ndescription: About {name}.\n{more}")
+
+
+def always(result):
+    return [item.slug for item in result.always]

@@ -227,3 +227,37 @@ def test_triggers_come_from_use_when_and_never_from_its_opposite(description, cl
 def test_a_trigger_section_ends_where_its_list_does():
     body = "## When to use\nUse it for:\n- a\n- b\n\nDo not use for:\n- c\n## When not to use\n- d"
     assert outline(body).triggers == ["a", "b"]
+
+
+@pytest.mark.parametrize(
+    ("body", "triggers"),
+    [
+        ('## Triggers\n| Phrase | Action |\n|---|---|\n| `a b` | c |\n| "d" | e |', ["a b", "d"]),
+        ("## When to use\nSee:\nStep | Symptom\n:-- | --\nc | a, but not b", ["a"]),
+        ("## When to use\n| Don't use for | Good for |\n|-|-|\n| c | a |", ["a"]),
+        ("## Modes\n| Mode | Trigger phrases |\n|-|-|\n| c | a |", ["a"]),
+        ("## Flags\n| Flag | Meaning |\n|-|-|\n| c | d |", []),
+    ],
+)
+def test_triggers_in_a_table_count(body, triggers):
+    assert outline(body).triggers == triggers
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Use when signing.\nDo not use when the user wants\nto merge sheets.",
+        "Do not\nuse for email; merge sheets.\nUse when signing.",
+        "Use when signing.\n\nDo not use for:\n- email\n- merge sheets",
+        "- not for\n  merge sheets\n- signing",
+    ],
+)
+def test_a_disclaimer_survives_a_line_break(text):
+    front = "when_to_use: |\n" + "".join(f"  {line}\n" for line in text.split("\n"))
+    router = Router(load({"a/SKILL.md": card(front)}))
+    assert (slugs(router.route("signing")), slugs(router.route("merge sheets"))) == (["a"], [])
+
+
+def test_a_description_below_its_key_may_hold_a_colon():
+    entry = only_entry("a.md", card("description:\n  Ship it. Use when: going\n  live."))
+    assert entry.description == "Ship it. Use when: going live."

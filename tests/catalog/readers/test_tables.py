@@ -1,3 +1,4 @@
+import csv
 import json
 
 import pytest
@@ -118,3 +119,9 @@ def test_json_lines_and_arrays_are_known_by_content():
 def test_a_name_that_is_not_used_is_kept():
     entry = only_entry("a.csv", "slug,id,title\nreset,17,Reset it")
     assert (entry.slug, entry.name, entry.payload) == ("reset", "Reset it", {"id": "17"})
+
+
+def test_a_long_cell_is_read_without_changing_the_processs_limit():
+    limit = csv.field_size_limit()
+    assert len(only_entry("a.csv", "name,body\na," + "x" * (limit + 1)).body) > limit
+    assert csv.field_size_limit() == limit
