@@ -24,14 +24,15 @@ _REDRAW_SECONDS = 0.1
 _FILES_NAMED = 3
 
 
-def add_catalog_argument(parser: argparse.ArgumentParser) -> None:
+def add_catalog_argument(parser: argparse.ArgumentParser, default: str = "a sample") -> None:
     add = parser.add_argument
     add(
         "--catalog",
         action="append",
         metavar="PATH",
-        help="files, folders or patterns, in any supported format; repeats (default: a sample)",
+        help=f"files, folders or patterns, in any supported format; repeats (default: {default})",
     )
+    add("--discover", action="store_true", help="add the installed skills, agents and commands")
     add("--exclude", action="append", metavar="GLOB", help="files or folders to leave out; repeats")
     add("--no-ignore", action="store_true", help="also read what git ignores, worktrees and trash")
 
@@ -65,6 +66,10 @@ def with_catalog_flags(parser: argparse.ArgumentParser, words: list[str]) -> lis
 def sources_of(arguments: argparse.Namespace) -> Sources:
     """What the flags ask to load. It has no paths if a sample is to serve."""
     paths = (*getattr(arguments, "sources", ()), *(arguments.catalog or ()))
+    if getattr(arguments, "discover", False):
+        from router.agent.discovery import installed_files
+
+        paths += tuple(installed_files(".", may_be_empty=bool(paths)))
     exclude = tuple(getattr(arguments, "exclude", None) or ())
     return Sources(paths, exclude, not getattr(arguments, "no_ignore", False))
 
