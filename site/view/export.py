@@ -2,11 +2,13 @@
 
 import json
 import re
+from collections.abc import Callable
 from typing import Any
 
 from router.result import Result
 from router.samples import SAMPLE_FOR_STRATEGY
 from view.controls import as_state
+from view.folds import fold
 from view.markup import Html, el, join
 from view.question import Question
 
@@ -15,22 +17,21 @@ _MOST_ROWS = 500
 _PLAIN = re.compile(r"[\w./=:,@-]+", re.ASCII)
 
 
-def panels(question: Question, result: Result, brief: bool = False) -> Html:
+def panels(question: Question, result: Result) -> Html:
     """Three folded panels to copy from."""
-    texts = {
-        "python": ("Python", python_code(question)),
-        "shell": ("Shell", shell_command(question)),
-        "record": ("JSON record", "" if brief else _record(result)),
-    }
     return join(
-        el(
-            "details",
-            el("summary", title),
-            el("button", "Copy", type="button", data_copy=name, aria_label=f"Copy {title}"),
-            el("pre", text, id=name, tabindex=0),
-        )
-        for name, (title, text) in texts.items()
+        _panel("python", "Python", lambda: python_code(question)),
+        _panel("shell", "Shell", lambda: shell_command(question)),
+        _panel("record", "JSON record", lambda: _record(result)),
     )
+
+
+def _panel(name: str, title: str, text: Callable[[], str]) -> Html:
+    def inside() -> Html:
+        copy = el("button", "Copy", type="button", data_copy=name, aria_label=f"Copy {title}")
+        return join(copy, el("pre", text(), id=name, tabindex=0))
+
+    return fold(name, title, inside)
 
 
 def python_code(question: Question) -> str:
