@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, replace
 from typing import Any, TypeVar
 
 from router.errors import RouteError, describe, did_you_mean
+from router.frozen import Frozen, field
 
 Value = TypeVar("Value")
 AnySettings = TypeVar("AnySettings", bound="Settings")
@@ -18,25 +18,24 @@ def setting(
     return field(default=default, metadata={"low": low, "high": high, "choices": choices})
 
 
-@dataclass(frozen=True)
-class Settings:
+class Settings(Frozen):
     """Fields declared with `setting` are validated here; a subclass checks any others."""
 
     def __post_init__(self) -> None:
-        for declared in fields(self):
-            value = getattr(self, declared.name)
-            wanted = declared.metadata and _wanted(value, declared.default, **declared.metadata)
-            if wanted:
-                raise RouteError(f"setting {declared.name} must be {wanted}, not {describe(value)}")
+        for name, value in vars(self).items():
+            declared = self._declared[name]
+            limits = declared.get("metadata")
+            if wanted := limits and _wanted(value, declared["default"], **limits):
+                raise RouteError(f"setting {name} must be {wanted}, not {describe(value)}")
 
     def updated(self: AnySettings, changes: Mapping[str, Any]) -> AnySettings:
         """A copy with some fields changed."""
-        names = [declared.name for declared in fields(self)]
+        names = list(self._declared)
         for name in changes:
             if name not in names:
                 hint = did_you_mean(str(name), names) or f" It has: {', '.join(names)}."
                 raise RouteError(f"this strategy has no setting {describe(name)}.{hint}")
-        return replace(self, **changes)
+        return self.__replace__(**changes)
 
 
 def _wanted(value: Any, default: object, low: float, high: float, choices: tuple[str, ...]) -> str:

@@ -15,7 +15,7 @@ from tests.support import ROOT
 MODULES = sorted(path for path in ROOT.glob("router/**/*.py") if "generator" not in path.parts)
 # A module may import only from its own layer and those before it.
 LAYERS = (
-    "errors limits fate",
+    "errors limits fate frozen",
     "text lexicon",
     "catalog samples",
     "index explanation flow query row settings",

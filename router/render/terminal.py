@@ -58,7 +58,7 @@ def render_result(result: Answer, explain: bool = False) -> str:
 
 
 def _row_lines(place: int, row: Row, widest: float) -> Iterator[str]:
-    entry, details = row.entry, row.account.details
+    entry, details = row.entry, row.details
     confidence = "" if row.confidence is None else f"  confidence {row.confidence:.2f}"
     yield f"{place:>2}. {one_line(entry.slug)}  {format_number(row.score)}{confidence}"
     shaded = list(zip(cycle(_SHADES), row.match_breakdown.items()))

@@ -1,15 +1,16 @@
 """Users' text made fit to show."""
 
-import re
-
 from router.text.normalise import Span
+from router.text.patterns import lazy_pattern
 
 # Control and direction-override characters would drive a terminal; lone surrogates cannot print.
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNPRINTABLE = lazy_pattern("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def printable(text: str) -> str:
     """The text with anything that could steer a terminal written as an escape."""
+    if text.replace("\n", "").isprintable():
+        return text
     return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 

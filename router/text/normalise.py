@@ -1,13 +1,14 @@
 """The tiered strategy's analyser: lower case, no punctuation, no stems."""
 
-import re
 from collections.abc import Collection
+
+from router.text.patterns import lazy_pattern
 
 ROUTE_MATCH_STOPWORDS = frozenset(
     "a an and are as at be by for from in into is it of on or that the this to use with".split()
 )
 
-_WORD = re.compile(r"[^\W_]+")
+_WORD = lazy_pattern(r"[^\W_]+")
 _ASCII_WORDS = bytes(code if chr(code).isalnum() else 32 for code in range(256)).lower()
 
 Span = tuple[int, int]

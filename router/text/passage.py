@@ -1,15 +1,15 @@
 """Where terms stand in a text as it was written."""
 
-import re
 from collections.abc import Collection, Iterator
 from typing import Any
 
 from router.text.display import excerpt
 from router.text.normalise import Span
+from router.text.patterns import lazy_pattern
 from router.text.stopwords import STOPWORDS
 from router.text.words import chunk_words, term_of, words
 
-_CHUNK = re.compile(r"\S+")
+_CHUNK = lazy_pattern(r"\S+")
 
 
 class Passage:

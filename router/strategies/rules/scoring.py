@@ -1,7 +1,6 @@
 """The settings, and the five parts of a rule's score."""
 
 import math
-from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
@@ -21,7 +20,6 @@ LENGTH_TOKENS = 800
 LENGTH_CAP = 0.6
 
 
-@dataclass(frozen=True)
 class RulesSettings(Settings):
     """Whether to route at all, how to compare text, and how many rules to keep (0: all)."""
 

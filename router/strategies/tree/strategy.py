@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from functools import cached_property
 
 from router.errors import RouteError, describe
 from router.flow import Detail, Flow, Stage
+from router.frozen import field
 from router.settings import Settings, setting
 from router.stages.declared import ADMISSION, BUDGET, EMPTY, EVIDENCE, FILTER, LIMIT, RANKED
 from router.stages.run import Run, counts
@@ -19,7 +19,6 @@ from router.strategies.tree.search import Beam
 from router.text.words import terms
 
 
-@dataclass(frozen=True)
 class TreeSettings(Settings):
     """The shape of the graph and of the beam. They change the work done, never the rows.
 
