@@ -89,6 +89,8 @@ class Entry:
     glob_root: str = ""
     # What `readers.tools.tool_definition` needs to give a tool back as it was listed.
     tool_definition: Mapping[str, Any] | None = field(default=None, repr=False)
+    # Whether its globs only say where it may be chosen, as a skill's always do.
+    globs_only_restrict: bool = False
 
     @property
     def name(self) -> str:

@@ -3,8 +3,12 @@
 A path starts at a project's folder, or with `~/` at the user's. One that ends in `/` is a folder.
 """
 
+import os
 from collections.abc import Sequence
 from typing import NamedTuple
+
+from router.catalog.files import read_text
+from router.errors import CatalogError
 
 # When a rule applies: on every request, with certain files, if relevant, or only when asked for.
 ALWAYS, BY_GLOB, BY_MODEL, MANUAL = "always", "glob", "model", "manual"
@@ -44,6 +48,8 @@ class Host(NamedTuple):
     shadows: bool = True
     # Whether it also looks in each folder between the working one and the repository's root.
     searches_parents: bool = False
+    # Files that it reads in place of an AGENTS.md in their project.
+    prefers: tuple[str, ...] = ()
 
 
 MODE_WORDS = {
@@ -75,13 +81,14 @@ HOSTS = {
         skills=("~/.claude/skills/", ".claude/skills/"),
         agents=(".claude/agents/", "~/.claude/agents/"),
         commands=("~/.claude/commands/", ".claude/commands/"),
-        rules=(_CLAUDE_RULES, _CLAUDE_MD, _AGENTS_MD),
+        rules=(_CLAUDE_RULES, _CLAUDE_MD, _AGENTS_MD, Rules("agents_md", (".claude/AGENTS.md",))),
         settings=(
             ".claude/settings.local.json",
             ".claude/settings.json",
             "~/.claude/settings.json",
         ),
         searches_parents=True,
+        prefers=("CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md"),
     ),
     "codex": Host(
         "Codex",
@@ -157,6 +164,7 @@ HOSTS = {
                 if_bare=BY_MODEL,
                 globs=NAMES_FLOAT,
             ),
+            Rules("windsurf_rule", ("~/.codeium/windsurf/memories/global_rules.md",)),
             _WINDSURFRULES,
             _AGENTS_MD,
         ),
@@ -182,7 +190,7 @@ HOSTS = {
         rules=(
             Rules(
                 "cline_rule",
-                (".clinerules/", ".cline/rules/", ".clinerules"),
+                (".clinerules/", ".cline/rules/", ".clinerules", "~/Documents/Cline/Rules/"),
                 endings=(".md", ".txt"),
                 if_globs_empty=MANUAL,
             ),
@@ -221,18 +229,24 @@ _PLACES = {
     for path in paths
 }
 RULE_FORMATS = tuple(dict.fromkeys(rules for host in HOSTS.values() for rules in host.rules))
-HOST_FOLDERS = frozenset(key.partition("/")[0] for key in _PLACES if "/" in key)
+# By the first name of each, the longest first.
+_NESTED = {
+    top: sorted((key for key in _PLACES if key.startswith(f"{top}/")), key=len, reverse=True)
+    for top in (key.partition("/")[0] for key in _PLACES if "/" in key)
+}
+HOST_FOLDERS = frozenset(top for top in _NESTED if top.startswith("."))
 _PLAIN_NAMES = ("agents.md", "claude.md", "gemini.md")
 
 
 def place_of(folders: Sequence[str], name: str = "", is_at_root: bool = False) -> Place | None:
     """The innermost place of a file, or with no name of a folder."""
     for start in range(len(folders) - 1, -1, -1):
-        if (top := folders[start].lower()) in HOST_FOLDERS:
-            below = f"{folders[start + 1]}/" if start + 1 < len(folders) else name
-            for key, length in ((f"{top}/{below.lower()}", 2), (f"{top}/", 1)):
-                if key in _PLACES:
-                    return _PLACES[key]._replace(start=start, end=start + length)
+        if keys := _NESTED.get(folders[start].lower()):
+            rest = "/".join((*folders[start:], name)).lower()
+            for key in keys:
+                if rest.startswith(key) and (key[-1] == "/" or rest == key):
+                    end = start + key.rstrip("/").count("/") + 1
+                    return _PLACES[key]._replace(start=start, end=end)
     place = _PLACES.get(name.lower())
     # Away from a project's root, a guide named agents.md or claude.md is an ordinary document.
     if place and (is_at_root or name.lower() not in _PLAIN_NAMES or name[:-3].isupper()):
@@ -246,4 +260,19 @@ def loads_itself(host: str, path: str) -> bool:
     place = place_of(folders, name, is_at_root=True)
     if not place or not place.rules or place.rules not in HOSTS[host].rules:
         return False
+    if place.rules.source_kind == "agents_md":
+        project = "/".join(folders[: place.start]) or "."
+        preferred = [f"{project}/{other}" for other in HOSTS[host].prefers]
+        found = list(filter(os.path.isfile, preferred))
+        return not found or any(_brings_in(other, path) for other in found)
     return place.end > len(folders) or name.lower().endswith(place.rules.endings)
+
+
+def _brings_in(path: str, other: str) -> bool:
+    """Whether a file has the other's text, or imports it as `@AGENTS.md`."""
+    try:
+        text = read_text(path)
+        imports = (word for word in text.split() if word.startswith("@"))
+        return text == read_text(other) or any(word.endswith("AGENTS.md") for word in imports)
+    except CatalogError:
+        return False

@@ -135,6 +135,9 @@ class _Walk:
             self.tops.append(names[:-1])
             file = File(path, names[-1], names[:-1], is_named=True)
             left_out = self._exclusion(path, names, len(names) - 1)
+            # A shell's `*.md` names links too. Other formats have a shape that a key file lacks.
+            if _type_of(file.name) == ".md":
+                left_out = left_out or _disguise(file, real)
             self._items.append(left_out or self._repetition(path, real, names) or file)
             return
         self.tops.append(names)

@@ -13,6 +13,7 @@ from router.catalog.readers.reading import DOUBTFUL, Reading
 from router.catalog.skills import without_skill_resources
 from router.catalog.sources import Sources, as_sources
 from router.errors import CatalogError
+from router.text.globs import Segments
 
 Progress = Callable[[int, int], None]
 _NOTICES_SHOWN = 10
@@ -127,16 +128,22 @@ def _read_all(
         projects.settle(reading)
         if progress:
             progress(done, len(listed))
-    _settle_doubts([outcome for outcome in outcomes if isinstance(outcome, Reading)])
+    _settle_doubts([one for one in outcomes if isinstance(one, Reading)], set(listing.tops))
     return join(outcomes, is_one_file)._replace(consulted=list(listing.tree.consulted))
 
 
-def _settle_doubts(readings: Sequence[Reading]) -> None:
-    """A doubtful table is other data, unless there is nothing else that could be meant."""
+def _settle_doubts(readings: Sequence[Reading], tops: set[Segments]) -> None:
+    """A doubtful table is other data, unless its source has nothing else that could be meant."""
+
+    def sources(reading: Reading) -> list[Segments]:
+        folders = reading.file.folders
+        return [folders[:count] for count in range(len(folders) + 1) if folders[:count] in tops]
+
     doubts = {r: notice for r in readings for notice in r.notices if notice.code == DOUBTFUL}
-    has_others = any(reading.entries for reading in readings if reading not in doubts)
+    others = (r for r in readings if doubts and r.entries and r not in doubts)
+    filled = {top for reading in others for top in sources(reading)}
     for reading, doubt in doubts.items():
-        if has_others:
+        if filled.intersection(sources(reading)[-1:]):
             reading.pass_over_as_data(doubt.message, doubt.mend)
         else:
             reading.notices.remove(doubt)

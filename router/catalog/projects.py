@@ -1,6 +1,6 @@
 """What an entry's surroundings say: its project, its plugin, and the files that hide it."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -64,10 +64,12 @@ class Projects:
         outer = (home[:count] for count in range(len(home) + 1))
         root = next((folder for folder in outer if folder in self._roots), home)
         changes: dict[str, Any] = {}
-        # Globs would attach a rule that is chosen by its description, so that one stays free.
-        if place and root != home and (entry.pinned or entry.globs or entry.kind != "rule"):
+        if place and root != home:
             changes["globs"] = within(home[len(root) :], () if entry.pinned else entry.globs)
-            changes |= {"pinned": False} if entry.pinned else {}
+            if entry.pinned:
+                changes["pinned"] = False
+            elif not entry.globs and entry.kind not in ("skill", "agent", "command"):
+                changes["globs_only_restrict"] = True
         if changes or entry.globs:
             # A folder of loose rules that is named as a source lies in the project's root.
             is_loose = not place and root and root[-1].lower() in ("rules", "instructions")
@@ -83,7 +85,8 @@ class Projects:
         for count in (*kinds, *[len(file.folders)] * is_skill(file)):
             path = _path_to(file, file.folders[:count], hosts.PLUGIN_MANIFEST)
             if isinstance(plugin := self._sidecar(path, parse_json, reading).get("name"), str):
-                return {"invoke": f"{plugin}:{entry.slug if is_skill(file) else entry.invoke}"}
+                name = entry.slug if is_skill(file) else entry.invoke
+                return {"invoke": f"{plugin}:{name.removeprefix(f'{plugin}:')}"}
         return {}
 
     def _hiders(self, entry: Entry, reading: Reading) -> Iterator[str]:
@@ -95,15 +98,14 @@ class Projects:
             policy = _member(self._sidecar(path, _parse_yaml, reading), "policy")
             if flag(_member(policy, "allow_implicit_invocation")) is False:
                 yield path
-        if place and place.kind in ("skill", "command"):
+        if place and place.kind in ("skill", "command", "agent"):
+            paths = self._settings_for(file, file.folders[: place.start])
+            settings = {path: self._sidecar(path, parse_json, reading) for path in paths}
             names = (entry.invoke, entry.slug)
-            for path in self._settings_for(file, file.folders[: place.start]):
-                overrides = _member(self._sidecar(path, parse_json, reading), "skillOverrides")
-                given = (_member(overrides, name) for name in names)
-                if (value := next((one for one in given if one is not None), None)) is not None:
-                    if value is False or _fold(str(value)) in _HIDING:
-                        yield path
-                    break
+            tool = "Agent" if place.kind == "agent" else "Skill"
+            yield from (path for path in settings if _denies(settings[path], tool, names))
+            if tool == "Skill":
+                yield from _overriders(settings, names)
         overriding = self._overriding.get((file.folders, file.name.lower()))
         if overriding and (self._tree.read(overriding.path) or b"").strip():
             yield overriding.path
@@ -132,6 +134,22 @@ class Projects:
                 reading.warn("broken-settings", message, "Correct that file.")
             self._sidecars[path] = found if isinstance(found, dict) else {}
         return self._sidecars[path]
+
+
+def _denies(settings: Mapping[str, Any], tool: str, names: Iterable[str]) -> bool:
+    """Whether a permission such as `Skill(deploy *)` keeps models from calling it."""
+    denied = _member(_member(settings, "permissions"), "deny")
+    rules = (f"{tool}({name}{rest})" for name in names for rest in ("", " *", ":*"))
+    return isinstance(denied, list) and any(rule in denied for rule in rules)
+
+
+def _overriders(settings: Mapping[str, Mapping[str, Any]], names: Sequence[str]) -> list[str]:
+    """The first file whose `skillOverrides` name the skill, if it hides it."""
+    for path, given in settings.items():
+        for name in names:
+            if (value := _member(_member(given, "skillOverrides"), name)) is not None:
+                return [path] if value is False or _fold(str(value)) in _HIDING else []
+    return []
 
 
 def _around_host_folder(folder: Segments) -> Segments:

@@ -15,7 +15,7 @@ def idle_severities(entries: Iterable[tuple[Entry, str]], strategy: str | None) 
     """At most one for each file. Each entry comes with its file's path."""
     notices: dict[str, Notice] = {}
     for entry, path in entries:
-        if not entry.severity or entry.pinned or not entry.enabled or path in notices:
+        if not entry.severity or entry.pinned or path in notices:
             continue
         is_high, is_rule = entry.severity in HIGH_SEVERITIES, entry.is_rule or strategy == "rules"
         said = f"the severity {describe(entry.severity)} of {describe(entry.slug)} has no effect"

@@ -57,4 +57,5 @@ def _belongs(file: File, between: Segments, standing: str) -> bool:
         return any(map(_RESOURCE_FOLDER.fullmatch, between[-1:])) or any(
             map(_RESOURCE_WORD.search, between[:-1])
         )
-    return not (standing == "top" and between and between[0].lower() in _ENTRY_FOLDERS)
+    is_entry = between[0].lower() in _ENTRY_FOLDERS if between else file.place
+    return not (standing == "top" and is_entry)

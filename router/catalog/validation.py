@@ -177,6 +177,7 @@ _PARSERS: dict[str, Callable[[Any], Any]] = {
     # Catalogs that are older than these fields may use their names for data of any type.
     **dict.fromkeys(("invoke", "glob_root"), lambda value: value if type(value) is str else ""),
     "tool_definition": lambda value: value if type(value) is dict and "given" in value else None,
+    "globs_only_restrict": lambda value: value is True,
     "payload": lambda value: value,
 }
 ENTRY_FIELDS = tuple(_PARSERS)

@@ -87,7 +87,7 @@ class Globs:
             (attached if is_specific else last).extend(
                 (entry.priority, position, f"glob {glob}")
                 for position, entry in holders
-                if entry.kind.casefold() not in _ONLY_RESTRICTED
+                if not (entry.globs_only_restrict or entry.kind.casefold() in _ONLY_RESTRICTED)
                 and (is_specific or entry.source_kind in of_hosts)
             )
         reasons = ({position: why for _, position, why in sorted(one)} for one in (attached, last))

@@ -34,6 +34,14 @@ def mode(entry):
         (".claude/CLAUDE.md", "", "always"),
         ("CLAUDE.local.md", "", "always"),
         ("AGENTS.md", "", "always"),
+        (".claude/AGENTS.md", "", "always"),
+        (".codeium/windsurf/memories/global_rules.md", "", "always"),
+        ("docs/global_rules.md", "", "model"),
+        ("Documents/Cline/Rules/a.md", "", "always"),
+        ("Documents/a.md", "", "model"),
+        (".github/agents/a.agent.md", "infer: false", "manual"),
+        (".claude/skills/a/SKILL.md", "disabled: no\ndisable-model-invocation: yes", "manual"),
+        (".cursor/rules/a.mdc", "globs:\n  -\nalwaysApply: false", "manual"),
         ("GEMINI.md", "", "always"),
         ("agents.md", "", "model"),
         (".cursor/rules/a.mdc", "AlwaysApply: TRUE\nglobs: '*.py'", "always"),
@@ -110,6 +118,8 @@ def overrides(value):
         ({".claude/settings.json": overrides("off")}, False),
         ({".claude/settings.local.json": overrides("User-Invocable-Only")}, False),
         ({".claude/settings.json": overrides("name-only")}, True),
+        ({".claude/settings.json": '{"permissions": {"deny": ["Skill(wipe *)"]}}'}, False),
+        ({".claude/settings.json": '{"permissions": {"deny": ["Agent(wipe)"]}}'}, True),
         (
             {
                 ".claude/settings.json": overrides("off"),
@@ -127,6 +137,11 @@ def test_a_file_nearby_can_hide_a_skill_however_it_is_loaded(project, files, is_
     project({f"{folder}/SKILL.md": skill("reset", "disable-model-invocation: false")})
     for source in (".", ".claude/skills", f"{folder}/SKILL.md"):
         assert survey([source]).catalog.get("reset").enabled == is_enabled
+
+
+def test_a_permission_can_hide_an_agent():
+    denied = {".claude/settings.json": '{"permissions": {"deny": ["Agent(wipe)"]}}'}
+    assert not load(denied | {".claude/agents/a.md": skill("wipe")}).get("wipe").enabled
 
 
 def test_a_hidden_skill_stays_hidden_in_its_copy():
@@ -164,6 +179,14 @@ def test_a_subprojects_rules_start_and_stop_at_its_folder(project, start, path, 
     result = Router.load(".").route("deploy", paths=start + path)
     assert (always(result), result.warnings) == (["AGENTS", *attached], [])
     assert slugs(result) == ["deploy"] * path.startswith("apps/web/")
+
+
+def test_a_subprojects_described_rule_is_ranked_only_there_and_never_attached():
+    catalog = load({"a.md": "A.", "web/.cursor/rules/css.mdc": page("description: Style forms.")})
+    for router in (Router(catalog), Router(catalog.to_dict())):
+        found = [slugs(router.route("style forms", paths=p)) for p in (None, "web/a", "api/a")]
+        assert found == [["css"], ["css"], []]
+        assert always(router.route("typo", paths="web/a")) == []
 
 
 def test_absolute_paths_work_from_any_folder_and_after_converting(project, monkeypatch):
@@ -233,6 +256,9 @@ def test_brackets_in_a_glob_can_be_a_folders_own(glob):
         "<!-- one -->\n\n<!--\n---\ntwo\n---\n-->\n# Title\n",
         "# Licence line\n" * 100,
         "{/* A comment\nin MDX */}\n",
+        "<!-- one --> <!-- two\nthree\nfour\n-->",
+        "[comment]: # (one)\n" * 3,
+        "Copyright the authors.\n\nAll rights\nreserved.\n\n",
     ],
 )
 @pytest.mark.parametrize(
@@ -240,6 +266,11 @@ def test_brackets_in_a_glob_can_be_a_folders_own(glob):
 )
 def test_nothing_above_the_front_matter_loses_a_policy(above, front, expected):
     assert mode(only_entry("a.md", above + page(front))) == expected
+
+
+@pytest.mark.parametrize("above", ["One.\n\nTwo.\n\n## Example\n\n", "Write:\n```\n"])
+def test_an_example_of_front_matter_is_no_policy(above):
+    assert mode(only_entry("a.md", above + page("enabled: false"))) == "model"
 
 
 @pytest.mark.parametrize("severity", ["High", "CRITICAL", "blocker"])
@@ -260,6 +291,14 @@ def test_superseding_ignores_letter_case():
         ("a.mdc", page("severity: hihg\ndescription: A"), "no-effect"),
         ("a.md", page("inclusion: always"), "no-effect"),
         ("a.md", page("hidden: true"), "no-effect"),
+        ("a.md", page("pinned: false\nalwaysApply: true"), "no-effect"),
+        ("a.mdc", page("severity: P0"), "no-effect"),
+        ("a.mdc", page("alwaysAply: true"), "unknown-field"),
+        (".claude/rules/a.md", page("path: src/**"), "no-effect"),
+        (".kiro/steering/a.md", page("inclusion: manual\npinned: true"), "no-effect"),
+        ("a/SKILL.md", skill("a", "deprecated: true"), "no-effect"),
+        ("a/SKILL.md", skill("a", "policy:\n  allow_implicit_invocation: false"), "no-effect"),
+        ("a/SKILL.md", skill("a", "disable-model-invokation: true"), "unknown-field"),
         (".claude/rules/a.md", page("trigger: manual"), "no-effect"),
         (".claude/rules/a.md", page("alwaysApply: false"), "no-effect"),
         (".windsurf/rules/a.md", page("trigger: glob"), "no-effect"),
@@ -271,7 +310,8 @@ def test_superseding_ignores_letter_case():
 )
 def test_a_policy_that_does_not_do_what_it_says_gets_a_warning(path, text, code):
     catalog = load({path: text})
-    assert (len(catalog), [(n.level, n.code) for n in catalog.notices]) == (1, [("warning", code)])
+    faults = [(n.level, n.code) for n in catalog.notices if n.code != "disabled"]
+    assert (len(catalog), faults) == (1, [("warning", code)])
 
 
 @pytest.mark.parametrize(
@@ -287,3 +327,13 @@ def test_a_policy_that_does_not_do_what_it_says_gets_a_warning(path, text, code)
 )
 def test_which_rules_a_host_loads_itself(host, path, expected):
     assert loads_itself(host, path) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"), [("Use tabs.", False), ("See @AGENTS.md", True), ("Be kind.", True)]
+)
+def test_claude_code_reads_claude_md_in_place_of_agents_md(project, text, expected):
+    path = str(project({"AGENTS.md": "Be kind."}) / "AGENTS.md")
+    assert loads_itself("claude", path)
+    project({"CLAUDE.md": text})
+    assert (loads_itself("claude", path), loads_itself("codex", path)) == (expected, True)

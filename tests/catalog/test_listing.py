@@ -115,6 +115,7 @@ def test_a_link_to_another_type_of_file_is_not_followed(project, target):
     project({target: "TOKEN=1", "b.md": "B."}, links)
     catalog = survey(["docs"]).catalog
     assert ([entry.slug for entry in catalog], codes(catalog.notices)) == (["b"], ["link-type"])
+    assert loaded("docs/a.md", "docs/b.mdc") == ["b"]
 
 
 @pytest.mark.parametrize(
@@ -163,8 +164,9 @@ def test_a_skill_may_hold_real_skills_and_samples(inner, is_real):
 @pytest.mark.parametrize("mark", [".git/HEAD", ".claude-plugin/plugin.json", ".github/x", ""])
 def test_a_root_skill_does_not_own_the_repository(project, mark):
     others = {"agents/a.md": "A.", "runbooks/b.md": "B.", "references/c.md": "C."}
+    others["CLAUDE.md"] = "D."
     project({"SKILL.md": PDF} | others | ({mark: "{}"} if mark else {}))
-    assert loaded(".") == ["pdf", "a", "b"]
+    assert loaded(".") == ["CLAUDE", "pdf", "a", "b"]
 
 
 def test_a_cloned_skill_owns_all_of_its_folder(project):
@@ -178,6 +180,8 @@ def test_a_cloned_skill_owns_all_of_its_folder(project):
     [
         ("users.csv", "id,name,email\n1,Ada,a@example.com"),
         ("stock.csv", "name,description,sku,price,weight\nBolt,M4,1,2,3"),
+        ("parts.csv", "id,name,description,price\n1,Bolt,Four millimetres,$0.20"),
+        ("chat.jsonl", '{"id": 1, "text": "Hello"}'),
         ("sales.tsv", "month\ttotal\n1\t2"),
         ("torn.csv", 'id,name\n1,"Ada'),
         ("log.jsonl", '{"id": 1, "level": "info"}\nnot json'),
@@ -205,6 +209,14 @@ def test_a_broken_catalog_in_a_folder_is_still_an_error(text):
 def test_a_doubtful_table_is_read_when_it_is_named_or_alone(project):
     project({"a.md": "A.", "lists/b.csv": "name,category\nb,x"})
     assert (loaded("."), loaded("lists"), loaded("a.md", "lists/b.csv")) == (["a"], ["b"], [*"ab"])
+    assert loaded("a.md", "lists") == [*"ab"]
+
+
+@pytest.mark.parametrize(
+    "text", ["name,description,owner\nb,B,ops", "name,body,tags,views\nb,B,x,3"]
+)
+def test_a_table_of_entries_is_read_beside_other_files(text):
+    assert "b" in load({"a.md": "A.", "b.csv": text})
 
 
 @pytest.mark.parametrize(

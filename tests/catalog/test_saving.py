@@ -25,6 +25,7 @@ EDITS = {
     "links": (Link("b", "causes"),),
     "tool_definition": {"given": {"name": "a"}},
     "pinned": True,
+    "globs_only_restrict": True,
     "enabled": False,
     "payload": {"a": [1, None]},
 }

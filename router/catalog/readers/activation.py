@@ -20,7 +20,11 @@ MODE_KEYS = {
 }
 _POLICY_FIELDS = ("pinned", "enabled", "disabled", "severity", "supersedes")
 # These sound like a policy, but no host reads them in front matter.
-_FALSE_FRIENDS = ("always", "alwayson", "pin", "hidden", "manual", "allowimplicitinvocation")
+_FALSE_FRIENDS = {
+    **dict.fromkeys(("always", "alwayson", "pin", "mandatory"), True),
+    **dict.fromkeys(("hidden", "manual", "deprecated", "archived"), True),
+    **dict.fromkeys(("active", "allowimplicitinvocation"), False),
+}
 
 
 def activate(front: Fields, fields: Fields, rules: hosts.Rules, reading: Reading) -> None:
@@ -39,7 +43,14 @@ def activate(front: Fields, fields: Fields, rules: hosts.Rules, reading: Reading
         no_effect("globs", f"Remove them, or change its {rules.mode_key!r}.", reading)
     elif mode == hosts.MANUAL and "enabled" not in fields:
         fields["enabled"] = False
-        reading.keep_from_models("its host applies it only when asked to")
+        keep_from_models(fields, "its host applies it only when asked to", reading)
+
+
+def keep_from_models(fields: Fields, cause: str, reading: Reading) -> None:
+    reading.keep_from_models(cause)
+    if fields.get("pinned") is True:
+        message = f"its pin has no effect, since {cause}"
+        reading.warn("no-effect", message, "Add 'enabled: true', or remove the pin.")
 
 
 def _stated_mode(given: Fields, fields: Fields, rules: hosts.Rules, reading: Reading) -> str:
@@ -85,8 +96,12 @@ def warn_of_idle_keys(front: Fields, mode_key: str, reading: Reading) -> None:
         if fold(key) in MODE_KEYS and fold(key) != mode_key:
             if hosts.MODE_WORDS.get(fold(str(value))) in (hosts.ALWAYS, hosts.MANUAL):
                 no_effect(key, "Here, write 'pinned: true' or 'enabled: false'.", reading)
-        elif fold(key) in _FALSE_FRIENDS and isinstance(cells.flag(value), bool):
+        elif fold(key) in _FALSE_FRIENDS and cells.flag(value) is _FALSE_FRIENDS[fold(key)]:
             no_effect(key, "Write 'pinned: true' or 'enabled: false'.", reading)
+        elif fold(key) == "path" and "*" in str(value):
+            no_effect(key, "Did you mean 'paths'?", reading)
+        elif fold(key) == "policy" and "allowimplicitinvocation" in fold(str(value)):
+            no_effect(key, f"Move it to {hosts.SKILL_POLICY}.", reading)
         elif fold(key) == "metadata" and isinstance(value, dict):
             for inner in value:
                 if field_for(inner) in _POLICY_FIELDS:

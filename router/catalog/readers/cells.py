@@ -90,7 +90,7 @@ def uses(value: Any) -> Any:
 
 def globs(value: Any) -> Any:
     value = structure(value)
-    listed = value if isinstance(value, list) else [value]
+    listed = [item for item in value if item is not None] if isinstance(value, list) else [value]
     if not all(isinstance(item, str) for item in listed):
         return value
     found = (glob for item in listed for glob in split_globs(re.sub("[;\n]", ",", item)))

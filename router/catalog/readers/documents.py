@@ -9,9 +9,11 @@ from router.catalog.listing import File
 from router.catalog.readers.activation import (
     MODE_KEYS,
     activate,
+    keep_from_models,
     warn_of_idle_keys,
     without_free_scope,
 )
+from router.catalog.readers.cells import flag
 from router.catalog.readers.fields import Fields, build_entry, field_for, gather, near_field
 from router.catalog.readers.front_matter import split_front_matter
 from router.catalog.readers.prose import Outline, outline
@@ -69,6 +71,9 @@ def read_document(text: str, reading: Reading) -> None:
     is_a_hosts = form.kind == "skill" or form.rules or file.place
     pairs = without_free_scope(front, reading) if is_a_hosts else list(front.items())
     fields = gather([*pairs, *_metadata(front)], reading, place)
+    # Copilot's older way to keep an agent from models.
+    if form.kind == "agent" and any(fold(k) == "infer" and flag(v) is False for k, v in pairs):
+        fields["disabled"] = True
     fields["body"] = body.strip() or fields.get("body")
     shape = outline(body)
     has_text = shape.first_paragraph or "description" in fields
@@ -140,7 +145,7 @@ def _note_surprises(front: Fields, fields: Fields, form: _Format, reading: Readi
     if form.kind == "skill" and "description" not in fields:
         reading.warn("missing-description", *MISSING_DESCRIPTION)
     if fields.get("disabled") is True and "enabled" not in fields:
-        reading.keep_from_models("its front matter keeps models from choosing it")
+        keep_from_models(fields, "its front matter keeps models from choosing it", reading)
     if form.kind != "runbook":
         warn_of_idle_keys(front, form.rules.mode_key if form.rules else "", reading)
     owners = [key for key, _ in _metadata(front) if field_for(key) in _OWNER_FIELDS]

@@ -41,6 +41,10 @@ _KEYS = {
     **{f"routing{fold(key)}": key for key in _ROUTING},
     **_USUAL_KEYS,
 }
+# A slip in one of these would lose a pin or show a hidden entry, so they are suggested too.
+_LIKELY_KEYS = _USUAL_KEYS | by_fold(
+    ("alwaysApply", "applyTo", "disable-model-invocation", "fileMatchPattern", "inclusion")
+)
 _CONVERTERS: dict[str, Callable[[Any], Any]] = {
     **dict.fromkeys(("description", "body", "title", "display_name"), cells.prose),
     **dict.fromkeys(("tags", "codes", "supersedes", "domains", "clusters", "status"), cells.names),
@@ -80,8 +84,8 @@ def near_field(key: str) -> str | None:
     """The field that an unknown key may be a typing error for."""
     from difflib import get_close_matches
 
-    near = get_close_matches(fold(key[:60]), _USUAL_KEYS, 1, cutoff=0.86)
-    return _USUAL_KEYS[near[0]] if near else None
+    near = get_close_matches(fold(key[:60]), _LIKELY_KEYS, 1, cutoff=0.86)
+    return _LIKELY_KEYS[near[0]] if near and near[0] != fold(key) else None
 
 
 def gather(
@@ -109,8 +113,13 @@ def gather(
             fields[field] += value
         elif fold(key) in _USUAL_KEYS and value != fields[field]:
             raise CatalogError(f"{place} gives {field!r} twice, once as {describe(key)}; keep one")
+        elif field == "disabled" and value is True:
+            fields[field] = True
         else:
             others[key] = value
+            if field == "pinned" and value is True and fields[field] is False:
+                message = f"{describe(key)} has no effect beside 'pinned: false'"
+                reading.warn("no-effect", message, "Remove one of them.")
     fields["scope"] = _one_scope(tags, place)
     _settle_dates(fields, reading, place, day_first)
     if others:

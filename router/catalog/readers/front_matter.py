@@ -8,28 +8,27 @@ from router.catalog.readers.fields import field_for
 from router.catalog.readers.yaml_blocks import parse_yaml, starts_with_key
 from router.errors import CatalogError, describe
 
-_OPENER = re.compile(r"^[ \t]{0,3}(-{3,}|\+\+\+)[ \t]*\n", re.MULTILINE)
+_OPENER = re.compile(r"[ \t]{0,3}(-{3,}|\+\+\+)[ \t]*\n")
 _CLOSERS = {
     "-": re.compile(r"^(-{3,}|\.\.\.)[ \t]*$", re.MULTILINE),
     "+": re.compile(r"^\+\+\+[ \t]*$", re.MULTILINE),
 }
 _FIRST_CONTENT = re.compile(r"^[ \t]*[^\s#].*", re.MULTILINE)
 _WORD_KEY = re.compile(r"[a-z][\w-]*:|(?i:name|title|description):")
-_COMMENTS = {"<!--": "-->", "{/*": "*/}", "/*": "*/"}
-_NOT_PROSE = ("#", "//", "[//]:", "![", "[![")
+_COMMENTS = {"<!--": "-->", "{/*": "*/}", "/*": "*/", "{#": "#}"}
+_NOT_PROSE = ("#", "//", "[//]:", "[comment]:", "![", "[![")
 _LATE_POLICY = re.compile(
-    r"^---[ \t]*\n(?:[\w-]+:.*\n){0,20}?(always_?apply|pinned|enabled|disable[\w-]*|\w+_id):",
+    r"^(---)[ \t]*\n(?=[\w-]+:)(?:(?:[\w-]+:|[ \t#]|- ).*\n){0,40}?"
+    r"(always[-_]?apply|pinned|enabled|disable[\w-]*|\w+_id|severity|supersedes"
+    r"|trigger|inclusion|paths|globs|applyto):",
     re.MULTILINE | re.IGNORECASE,
 )
 
 
 def split_front_matter(text: str, warn: Callable[[str, str], None]) -> tuple[dict[str, Any], str]:
     """The front matter may stand below blank lines, titles and comments of any length."""
-    opener = _find_opener(text)
+    opener = _find_opener(text) or _find_late_opener(text, warn)
     if not opener:
-        if late := _LATE_POLICY.search(re.split("```|~~~", text, maxsplit=1)[0]):
-            message = f"{describe(late[1])} stands below other text, so it is no front matter"
-            warn(message, "Move its block to the top of the file.")
         return {}, text
     preamble, rest = text[: opener.start()].strip(), text[opener.end() :]
     first = _FIRST_CONTENT.search(rest)
@@ -64,13 +63,25 @@ def _find_opener(text: str) -> re.Match[str] | None:
         closer = next((_COMMENTS[mark] for mark in _COMMENTS if line.startswith(mark)), "")
         if closer:
             closed = text.find(closer, place)
-            end = len(text) if closed < 0 else text.find("\n", closed) + 1 or len(text)
+            end = len(text) if closed < 0 else closed + len(closer)
         elif line.startswith(("```", "~~~")):
             return None
         elif line and not line.startswith(_NOT_PROSE):
             other_lines += 1
         place = end
     return None
+
+
+def _find_late_opener(text: str, warn: Callable[[str, str], None]) -> re.Match[str] | None:
+    """A policy below a plain notice holds. Below a section's heading it may be an example."""
+    late = _LATE_POLICY.search(re.split("```|~~~", text, maxsplit=1)[0])
+    if not late:
+        return None
+    is_meant = "\n## " not in f"\n{text[: late.start()]}" and _is_all_keys(text[late.end(1) :])
+    outcome = "where its host may not see it" if is_meant else "so it is no front matter"
+    message = f"{describe(late[2])} stands below other text, {outcome}"
+    warn(message, "Move its block to the top of the file.")
+    return _OPENER.match(text, late.start()) if is_meant else None
 
 
 def _is_all_keys(rest: str) -> bool:

@@ -1,6 +1,7 @@
 """JSON: a catalog, a tool list or one row a line, told apart by shape."""
 
 import re
+from contextlib import suppress
 from typing import Any
 
 from router.catalog.catalog import Catalog
@@ -15,6 +16,7 @@ _OWN_KEY = re.compile(
     r"""(?i)\b(?:(?:entries|annexes)["']?\s{0,3}:\s*\[|input_?schema|function_?declarations"""
     r"""|tools["']?\s{0,3}:\s*\[\s*\{|type["']\s{0,3}:\s{0,3}["']function)"""
 )
+_BETWEEN_OBJECTS = re.compile(r"\n(?<=\n\}\n)\s*(?=\{)")
 _OBJECT_A_LINE = re.compile(r"\s*\{[^\n]*\}\s*\n\{")
 
 
@@ -25,7 +27,7 @@ def read_json(text: str, reading: Reading, by_line: bool) -> None:
         return read_json_lines(text, reading)
     is_named = reading.file.is_named
     try:
-        data = parse_json(text, reading.file.path)
+        data = _parse(text, reading.file.path)
     except CatalogError:
         # Settings with comments and templates are no JSON, and not meant for us.
         if is_named or not _KEY.search(text) or _OWN_KEY.search(text):
@@ -45,6 +47,15 @@ def read_json(text: str, reading: Reading, by_line: bool) -> None:
     reading.entries += catalog
     reading.notices += catalog.notices
     return None
+
+
+def _parse(text: str, path: str) -> Any:
+    """Replies that were appended to one file, as `jq` prints them, are a list of pages."""
+    pages = _BETWEEN_OBJECTS.split(text)
+    if len(pages) > 1 and all('"tools"' in page for page in pages):
+        with suppress(CatalogError):
+            return [parse_json(page, path) for page in pages]
+    return parse_json(text, path)
 
 
 def _has_entries(data: object) -> bool:

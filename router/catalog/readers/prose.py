@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from router.text.display import one_line
@@ -15,13 +15,25 @@ _IMAGE = re.compile(r"!\[[^\[\]]*\]\([^()]*\)")
 _LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
 _MARKUP = re.compile(r"</?[A-Za-z][^<>]*>|\*\*|`|\[![A-Z]+\]")
 _TRIGGER_HEADING = re.compile(
-    r"\W*(when to (use|apply|activate|invoke)|use (this \w+ )?when|symptoms?\W*$"
-    r"|(activation )?trigger(s| (phrase|keyword|word|condition)s?)?\W*$)",
+    r"[\W\d]*(when to (use|apply|activate|invoke|trigger)|use (this \w+ )?when|symptoms?\W*$"
+    r"|(activation |skill |example )?trigger(s| (phrase|keyword|word|condition|example|table)s?)?"
+    r"(\W*$| (&|and) ))",
     re.I,
 )
 # The first names a table's triggers wherever it stands; the second, under a heading as above.
-_TRIGGER_COLUMN = re.compile(r"triggers?( (phrase|keyword|word)s?)?$|(the )?user (say|ask)s", re.I)
-_LIKELY_COLUMN = re.compile(r"(use )?when|phrase|symptom|situation|scenario|request|keyword", re.I)
+_TRIGGER_COLUMN = re.compile(
+    r"(triggers?( (phrase|keyword|word)s?)?|when to use|use when)$"
+    r"|((if|when) )?((the )?user (say|ask)s|you say)",
+    re.I,
+)
+_LIKELY_COLUMN = re.compile(
+    r"when|phrase|symptom|situation|scenario|request|keyword|intent|example|prompt", re.I
+)
+_VERDICT_COLUMN = re.compile(r"\?$|^(use|appl(y|ies)|activates?|triggers?)\b", re.I)
+_REFUSAL = re.compile(r"no(\W*$| ?[-–—,.(])|[❌✗✘🚫]", re.I)
+_REFUSING = re.compile(r"\bnot to\b|\b(anti|non|negative)[- ]trigger|out of scope", re.I)
+_BREAK = re.compile(r"<br ?/?>", re.I)
+_BETWEEN_QUOTES = re.compile(r'["”](?: ?[,/] ?| or )["“]')
 _TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[|:\- ]+$")
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s+|\n\s*\n|(?<=。)")
@@ -43,14 +55,20 @@ _NEGATIVE = re.compile(r"\b(not|don[’']t|never|avoid|skip|instead)\b|^#?$", re
 _CLAUSE_END = re.compile(
     r"(?<=[.!?。])(?<!e\.g\.)(?<!i\.e\.)\s(?!\s*[-*+] )|\n[ \t]*\n(?!\s*[-*+] )|\n(?=Use )"
 )
+# Such a line ends a "do not use" list above it, though no full stop does.
+_USE_LINE = re.compile(r"\n(?=(?:Use|USE) (?i:when|for|if)\b)(?<!(?i:not|n[’']t|ver)\n)")
 _ITEM_END = re.compile(r"(?<=[.!?。])(?<!e\.g\.)(?<!i\.e\.)\s|\n[ \t]*\n|\n(?=[-*+] |\d+[.)] )")
 
 _ITEM_LEVEL = -1
 _TABLE_LEVEL = -2
+_LABEL_LEVEL = 7
 _MOST_HEADINGS = 40
 _MOST_TRIGGERS = 12
+_MOST_TABLED_TRIGGERS = 40
 _DESCRIPTION_WIDTH = 400
 _PHRASE_WIDTH = 300
+
+Block = tuple[int, str]
 
 
 class Outline(NamedTuple):
@@ -61,49 +79,76 @@ class Outline(NamedTuple):
 
 
 def outline(body: str) -> Outline:
-    """Triggers are what stands under a heading such as "When to use" or "Symptoms"."""
-    headings: list[tuple[int, str]] = []
-    triggers: list[str] = []
-    first_paragraph = ""
-    # How many blocks of a trigger section have been read; None outside one.
-    blocks_read: int | None = None
-    for level, block in _blocks(body):
-        if level > 0:
-            headings.append((level, one_line(_plain(block), _PHRASE_WIDTH)))
-            blocks_read = 0 if _TRIGGER_HEADING.match(headings[-1][1]) else None
-        elif level == _TABLE_LEVEL:
-            triggers += _table_triggers(block, is_in_section=blocks_read is not None)
-        elif blocks_read is not None or not first_paragraph:
-            text = _plain(block)
-            first_paragraph = first_paragraph or text
-            # After the opening paragraph and its list come caveats and other entries' jobs.
-            is_past = blocks_read and level != _ITEM_LEVEL
-            if blocks_read is None or is_past or (text.endswith(":") and _DISCLAIMER.search(text)):
-                blocks_read = None
-            else:
-                triggers += [] if text.endswith(":") else affirmed(text)
-                blocks_read += 1
+    blocks = list(_blocks(body))
+    headings = [(level, one_line(_plain(b), _PHRASE_WIDTH)) for level, b in blocks if level > 0]
+    paragraphs = (_plain(block) for level, block in blocks if level in (0, _ITEM_LEVEL))
     levels = [level for level, _ in headings]
     has_title = bool(levels) and (levels[0] == 1 or levels[0] < min(levels[1:], default=0))
     return Outline(
         headings[0][1] if has_title else "",
         [*dict.fromkeys(text for _, text in headings if text)][:_MOST_HEADINGS],
-        one_line(first_paragraph, _DESCRIPTION_WIDTH),
-        triggers[:_MOST_TRIGGERS],
+        one_line(next(filter(None, paragraphs), ""), _DESCRIPTION_WIDTH),
+        [
+            *islice(_listed_triggers(blocks), _MOST_TRIGGERS),
+            *islice(_tabled_triggers(blocks), _MOST_TABLED_TRIGGERS),
+        ],
     )
 
 
-def _table_triggers(table: str, is_in_section: bool) -> list[str]:
+def _listed_triggers(blocks: list[Block]) -> Iterator[str]:
+    """The paragraph and the list under a heading such as "When to use" or "Symptoms"."""
+    # How many blocks of such a section have been read; None outside one.
+    blocks_read: int | None = None
+    for level, block in blocks:
+        if level > 0:
+            blocks_read = 0 if _TRIGGER_HEADING.match(_plain(block[:_PHRASE_WIDTH])) else None
+        elif blocks_read is not None and level != _TABLE_LEVEL:
+            text = _plain(block)
+            # After the opening paragraph and its list come caveats and other entries' jobs.
+            is_past = blocks_read and level != _ITEM_LEVEL
+            if is_past or (text.endswith(":") and _DISCLAIMER.search(text)):
+                blocks_read = None
+            else:
+                yield from [] if text.endswith(":") else affirmed(text)
+                blocks_read += 1
+
+
+def _tabled_triggers(blocks: list[Block]) -> Iterator[str]:
+    """From the tables of such a section, and any column of triggers but under "When not to use"."""
+    if all(level != _TABLE_LEVEL for level, _ in blocks):
+        return
+    # The headings above, and a label such as "**Triggers**": each one's level and text.
+    above: list[Block] = []
+    for level, block in blocks:
+        if level == _TABLE_LEVEL:
+            if not any(_DISCLAIMER.search(text) or _REFUSING.search(text) for _, text in above):
+                is_in_section = any(_TRIGGER_HEADING.match(text) for _, text in above)
+                yield from _table_triggers(block, is_in_section)
+        elif level > 0 or (level == 0 and block.endswith((":", "**"))):
+            level = level or _LABEL_LEVEL
+            above = [one for one in above if one[0] < level]
+            above.append((level, _plain(block[:_PHRASE_WIDTH])))
+
+
+def _table_triggers(table: str, is_in_section: bool) -> Iterator[str]:
     header, _, *rows = (
-        [_plain(cell) for cell in re.split(r"(?<!\\)\|", line.removeprefix("|"))]
+        [_plain(_BREAK.sub(". ", cell)) for cell in re.split(r"(?<!\\)\|", line.removeprefix("|"))]
         for line in table.split("\n")
     )
     usable = [place for place, name in enumerate(header) if not _NEGATIVE.search(name)]
     chosen = [place for place in usable if _TRIGGER_COLUMN.match(header[place])]
     if is_in_section:
-        chosen = chosen or [p for p in usable if _LIKELY_COLUMN.search(header[p])] or usable
-    cells = (row[place] for row in rows for place in chosen[:1] if place < len(row))
-    return [phrase.strip("\"'“”") for cell in cells for phrase in affirmed(cell)]
+        chosen = chosen or [p for p in usable if _LIKELY_COLUMN.search(header[p])] or usable[:1]
+    verdicts = [place for place in usable if _VERDICT_COLUMN.search(header[place])]
+    for row in rows:
+        cells = dict(enumerate(row))
+        if any(_REFUSAL.match(cells.get(place, "")) for place in verdicts):
+            continue
+        found = [cells.get(place, "") for place in chosen]
+        # A table of fields and values has its triggers in a row.
+        found = found or (row[1:2] if _TRIGGER_COLUMN.match(row[0]) else [])
+        for sentence in (sentence for cell in found for sentence in affirmed(cell)):
+            yield from (phrase.strip("\"'“”") for phrase in _BETWEEN_QUOTES.split(sentence))
 
 
 def without_disclaimers(text: str) -> str:
@@ -122,7 +167,7 @@ def without_disclaimers(text: str) -> str:
 def use_when_clauses(description: str) -> list[str]:
     """What follows each "Use when ...", up to any "do not use for ..."."""
     clauses = []
-    for sentence in affirmed(description, width=None):
+    for sentence in affirmed(_USE_LINE.sub("\n\n", description), width=None):
         if found := _TRIGGER.search(sentence):
             listed = sentence[found.end() :].split(" - ")
             clauses += [one_line(item.strip(" :,"), _PHRASE_WIDTH) for item in listed]
@@ -140,7 +185,7 @@ def _plain(markdown: str) -> str:
     return one_line(_MARKUP.sub("", _LINK.sub(r"\1", _IMAGE.sub("", markdown))))
 
 
-def _blocks(body: str) -> Iterator[tuple[int, str]]:
+def _blocks(body: str) -> Iterator[Block]:
     """Each heading with its level, each paragraph with 0, each list item and each table."""
     paragraph: list[str] = []
     table: list[str] = []

@@ -19,6 +19,8 @@ NAME_FIELDS = ("slug", "id", "name", "title", "display_name")
 _ROUTING_FIELDS = frozenset(
     "when_to_use problem_spaces routing routing_summary open_first globs pinned supersedes".split()
 )
+_FIGURE = re.compile(r"[-+$€£]? ?\d[\d.,]* ?[%€]?")
+_ROWS_SAMPLED = 100
 _MOST_COLUMN_WARNINGS = 50
 
 
@@ -55,8 +57,26 @@ def check_columns(columns: Iterable[str], reading: Reading) -> None:
     has_text = "description" in fields or "body" in fields
     is_mostly_ours = 2 * fields.count(None) <= len(fields)
     is_ours = (has_text and is_mostly_ours) or not _ROUTING_FIELDS.isdisjoint(fields)
-    if not (reading.file.is_named or is_ours):
-        reason = "its columns are not those of entries, such as a name and a description"
+    if not is_ours:
+        _doubt("its columns are not those of entries, such as a name and a description", reading)
+
+
+def _check_figures(rows: Sequence[Row], reading: Reading) -> None:
+    """Products have a description too, but also a price; and messages only a number for a name."""
+    is_numeric: dict[str, bool] = {}
+    for key, value in (pair for _, row in rows[:_ROWS_SAMPLED] for pair in row):
+        if value not in (None, ""):
+            is_numeric[key] = is_numeric.get(key, True) and bool(_FIGURE.fullmatch(str(value)))
+    fields = {field_for(key) for key, numeric in is_numeric.items() if not numeric}
+    if fields.isdisjoint((*_ROUTING_FIELDS, "slug", "tags", "kind", "severity", "codes")):
+        if figure := next((k for k in is_numeric if is_numeric[k] and not field_for(k)), None):
+            _doubt(f"its column {describe(figure)} holds figures, as other data does", reading)
+        elif rows and fields.isdisjoint((*NAME_FIELDS, "description")):
+            _doubt("its rows have neither names nor descriptions", reading)
+
+
+def _doubt(reason: str, reading: Reading) -> None:
+    if not reading.file.is_named and all(notice.code != DOUBTFUL for notice in reading.notices):
         reading.note("info", DOUBTFUL, reason, "If its rows are entries, name it as a source.")
 
 
@@ -86,6 +106,8 @@ def read_rows(rows: Sequence[Row], reading: Reading, source_kind: str) -> None:
     path = reading.file.path
     if len(rows) > MAX_ENTRIES:
         raise CatalogError(f"{path}: a catalog holds at most {MAX_ENTRIES:,} entries; split it")
+    if not reading.entries:
+        _check_figures(rows, reading)
     columns = dict.fromkeys(key for _, row in rows for key, _ in row)
     for key in [key for key in columns if not field_for(key)][:_MOST_COLUMN_WARNINGS]:
         near = near_field(key)

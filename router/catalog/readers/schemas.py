@@ -6,8 +6,8 @@ from typing import Any
 from router.catalog.readers.spelling import by_fold, respelled
 from router.text.display import one_line
 
-_KEYS = by_fold("properties items prefixItems description enum const anyOf oneOf allOf".split())
-_PARTS = ("allOf", "anyOf", "oneOf", "prefixItems", "items")
+_PARTS = ("allOf", "anyOf", "oneOf", "then", "else", "prefixItems", "items", "additionalProperties")
+_KEYS = by_fold(("properties", "description", "enum", "const", *_PARTS))
 _WIDTH = 200
 _DEPTH = 3
 _MOST_PARTS = 200

@@ -35,9 +35,11 @@ def read_tools(data: Any, reading: Reading) -> bool:
         tools = [data] if isinstance(data, dict) and is_tool(data) else []
     if not (pages or tools) or not _are_tools(tools, bool(pages), reading.file.is_named):
         return False
+    mend = "Fetch the remaining pages, and add their tools to this list."
     if pages and pages[-1][0].get("nextCursor") is not None:
-        mend = "Fetch the remaining pages, and add their tools to this list."
         reading.warn("incomplete-list", "the list has a 'nextCursor', so it is incomplete", mend)
+    elif pages and isinstance(data, list) and any(type(r) is dict and r.get("error") for r in data):
+        reading.warn("incomplete-list", "a reply is an error, so the list may be incomplete", mend)
     for number, tool in enumerate(tools, 1):
         add_tool(tool, f"tool {number}", reading)
     return True
@@ -88,6 +90,9 @@ def _known(data: object) -> Data:
 
 
 def _listed(known: Data) -> list[Any] | None:
+    # Gemini takes one object in place of a list of them.
+    if "functionDeclarations" in _known(known.get("tools")):
+        return [known["tools"]]
     return next((known[key] for key in _LISTS if isinstance(known.get(key), list)), None)
 
 
@@ -99,8 +104,14 @@ def is_tool(data: Data) -> bool:
         ("name" in found and any(map(_is_schema, schemas)))
         or any("name" in _known(found.get(key)) for key in _WRAPPERS)
         or (found.get("type") == "function" and isinstance(found.get("function"), dict))
+        or (found.get("type") in ("function", "custom") and _has_only_tool_keys(data))
         or (found.get("type") == "namespace" and _listed(found) is not None)
     )
+
+
+def _has_only_tool_keys(data: Data) -> bool:
+    others = {"type", "name", "description", "format", "strict", "defer_loading", "parameters"}
+    return "name" in data and others.issuperset(data) and not data.get("parameters")
 
 
 def _is_schema(given: Data) -> bool:

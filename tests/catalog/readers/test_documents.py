@@ -218,6 +218,8 @@ def test_high_severity_makes_a_safeguard_of_a_rule_but_not_of_a_runbook():
         ("USE WHEN:\n- a disk fills\n- inodes run out", ["a disk fills", "inodes run out"]),
         ("Do not use when offline. Don't use this for email. Not for use when idle.", []),
         ("Shows what to use for a job.", []),
+        ("Do not use when:\n- offline\nUse when:\n- a disk fills", ["a disk fills"]),
+        ("DO NOT\nUSE WHEN offline", []),
     ],
 )
 def test_triggers_come_from_use_when_and_never_from_its_opposite(description, clauses):
@@ -236,6 +238,13 @@ def test_a_trigger_section_ends_where_its_list_does():
         ("## When to use\nSee:\nStep | Symptom\n:-- | --\nc | a, but not b", ["a"]),
         ("## When to use\n| Don't use for | Good for |\n|-|-|\n| c | a |", ["a"]),
         ("## Modes\n| Mode | Trigger phrases |\n|-|-|\n| c | a |", ["a"]),
+        ('**Triggers**\n\n| Phrase |\n|-|\n| "a", "b"<br>c |', ["a", "b", "c"]),
+        ("## 2. Triggers\nOne.\n### English\n| Phrase |\n|-|\n| a |", ["One", "a"]),
+        ("## When to use\n| Case | Use it? |\n|-|-|\n| a | Yes |\n| c | No |", ["a"]),
+        ("## When not to use\n| Trigger | Why |\n|-|-|\n| c | d |", []),
+        ("## When to use\nDo not use for:\n\n| Case |\n|-|\n| c |", []),
+        ("| Field | Value |\n|-|-|\n| Owner | c |\n| Triggers | a |", ["a"]),
+        ("## Triggers\n| Phrase |\n|-|\n" + "| a |\n" * 30, ["a"] * 30),
         ("## Flags\n| Flag | Meaning |\n|-|-|\n| c | d |", []),
     ],
 )

@@ -35,6 +35,7 @@ def parameters(schema):
         ([CHAT], CHAT),
         ({"model": "m", "tools": [CRM | {"type": "namespace", "tools": [RESPONSES]}]}, RESPONSES),
         ({"functionDeclarations": [GEMINI]}, GEMINI),
+        ({"tools": {"functionDeclarations": [GEMINI]}}, GEMINI),
         ([{"function_declarations": [GEMINI]}], GEMINI),
         ({"config": {"tools": [{"functionDeclarations": [GEMINI]}]}}, GEMINI),
         ({"toolConfig": {"tools": [BEDROCK]}}, BEDROCK),
@@ -73,6 +74,25 @@ def test_only_the_last_page_can_leave_a_list_incomplete(cursor, is_cut):
     pages = [{"id": 0, "result": {}}, reply(MCP, nextCursor="1"), reply(MCP, nextCursor=cursor)]
     catalog = load({"a.jsonl": "\n".join(map(json.dumps, pages))})
     assert (len(catalog), "incomplete-list" in codes(catalog.notices)) == (1, is_cut)
+
+
+def test_pages_may_be_appended_to_one_file():
+    pages = [reply(MCP, nextCursor="1"), reply(MCP | {"name": "tide"})]
+    catalog = load({"a.json": "".join(json.dumps(page, indent=2) + "\n" for page in pages)})
+    assert ([entry.slug for entry in catalog], catalog.notices) == (["forecast", "tide"], [])
+
+
+def test_a_page_that_failed_is_reported():
+    with pytest.warns(UserWarning, match="a reply is an error"):
+        Router.from_tools([reply(MCP), {"id": 2, "error": {"code": -32602}}])
+
+
+def test_a_custom_tool_may_stand_alone():
+    assert "sql" in load({"a.md": "A.", "b.jsonl": '{"type": "custom", "name": "sql"}'})
+
+
+def test_the_values_of_a_map_have_parameters_too():
+    assert parameters({"additionalProperties": SCHEMA}) == ["city: Town name"]
 
 
 def test_parameters_are_found_behind_references_and_combinations():
