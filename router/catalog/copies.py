@@ -45,7 +45,8 @@ def _content(entry: Entry, reading: Reading) -> str:
     bare = replace(entry, slug="", path="", source_kind="", glob_root="", routing=routing)
     if reading.is_list:
         return repr((entry.slug, bare))
-    return repr(replace(bare, enabled=True, invoke="", globs=entry.globs * entry.is_rule))
+    globs = entry.globs if entry.is_rule and not entry.globs_only_restrict else ()
+    return repr(replace(bare, enabled=True, invoke="", globs=globs, globs_only_restrict=False))
 
 
 def _merged(entry: Entry, copy: Entry) -> Entry:

@@ -138,6 +138,8 @@ def test_identical_copies_are_one_entry_and_others_are_not():
     catalog = load(files | {"AGENTS.md": "Be kind.", "CLAUDE.md": "Be kind."})
     assert [entry.slug for entry in catalog] == ["pdf", "AGENTS"]
     assert [(n.code, n.skipped) for n in catalog.notices] == [("repeated", True)] * 3
+    described = {f"{name}/.cursor/rules/x.mdc": page("description: X") for name in "ab"}
+    assert load(described).get("x").globs == ("a/**", "b/**")
     assert len(load({"a/x.md": page("asset_id: a"), "b/x.md": page("asset_id: b")})) == 2
     assert load({"a/x.md": "X.", "b/x.md": "X."}).get("x").routing.clusters == ("a", "b")
 
