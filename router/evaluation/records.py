@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from router.catalog.files import parse_json
 from router.catalog.readers.spelling import fold
 from router.errors import CatalogError
+from router.text.display import counted
 
 # Folded, and the usual name first.
 PROBLEM_KEYS = ("problem", "query", "question", "prompt")
@@ -18,6 +19,7 @@ SKILL_KEYS = ("skill", "skillname")
 
 _SEPARATORS = ",;\t|"
 _LINES_SEARCHED = 30
+_OPENS_JSON = re.compile(r'\s*(?:\[\s*)?(?:\{\s*"|[\[{]\s*$)')
 _TOTAL = re.compile(r"(grand |sub)?totals?:?[\d\W]*", re.IGNORECASE)
 
 
@@ -31,6 +33,8 @@ class Record(NamedTuple):
 
 def read_records(text: str, origin: str) -> Iterator[Record]:
     start = text.lstrip()[:1]
+    if not start:
+        return iter(())
     if start == "[":
         return _items(parse_json(text, origin), origin, {})
     return _objects(text, origin) if start == "{" else _rows(text, origin)
@@ -69,7 +73,7 @@ def _rows(text: str, origin: str) -> Iterator[Record]:
                 continue
             if any(cells[len(columns) :]) or any(columns[len(cells) :]):
                 raise CatalogError(
-                    f"{place} has {len(cells)} cells under {len(columns)} headings; "
+                    f"{place} has {counted(len(cells), 'cell')} under {len(columns)} headings; "
                     f"fill each column, and quote text that holds {separator!r}"
                 )
             if _TOTAL.fullmatch(" ".join(cells).strip()):
@@ -83,11 +87,17 @@ def _rows(text: str, origin: str) -> Iterator[Record]:
 
 
 def _find_header(text: str, origin: str) -> tuple[int, str]:
+    fault = "no header of 'problem' and 'relevant', and is not JSON Lines; add one"
     for number, line in enumerate(islice(io.StringIO(text), _LINES_SEARCHED), 1):
+        if _OPENS_JSON.match(line):
+            raise CatalogError(
+                f"{origin} has other text before the JSON on line {number}; remove it"
+            )
         for separator in _SEPARATORS:
             cells = set(map(fold, line.split(separator)))
-            if cells.intersection(PROBLEM_KEYS) and cells.intersection(LABEL_KEYS):
+            lacking = [keys[0] for keys in (PROBLEM_KEYS, LABEL_KEYS) if cells.isdisjoint(keys)]
+            if not lacking:
                 return number, separator
-    raise CatalogError(
-        f"{origin} is not JSON Lines, and has no header of 'problem' and 'relevant'; add one"
-    )
+            if len(lacking) == 1:
+                fault = f"no {lacking[0]!r} column in the header on line {number}; add one"
+    raise CatalogError(f"{origin} has {fault}")
