@@ -30,7 +30,11 @@ def run(arguments: argparse.Namespace) -> int:
     router = options.router_of(arguments)
     problem = options.problem_of(arguments, router.strategy)
     queries = arguments.queries and load_queries(
-        arguments.queries, router.catalog, None, lambda text: warn(f"warning: {text}")
+        arguments.queries,
+        router.catalog,
+        None,
+        lambda text: warn(f"warning: {text}"),
+        arguments.slug,
     )
     diagnosis = router.why_not(
         arguments.slug,

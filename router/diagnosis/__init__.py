@@ -47,7 +47,7 @@ def diagnose(router: Routes, slug: str, problem: str, options: Mapping[str, Any]
         reason = f"{notice.path} was not loaded: {notice.message}. {notice.mend}".strip()
         return Diagnosis(slug, fate.FILE_NOT_LOADED, reason)
 
-    queries = _labelled(router, options.get("queries"))
+    queries = _labelled(router, slug, options.get("queries"))
     unwanted = options.get("unwanted")
     if unwanted is None:
         unwanted = any(_is_against(one, slug) for one in queries if one.problem == problem)
@@ -110,7 +110,7 @@ def _withheld_remark(trial: Trial) -> str:
     )
 
 
-def _labelled(router: Routes, given: object) -> Sequence[Labelled]:
+def _labelled(router: Routes, slug: str, given: object) -> Sequence[Labelled]:
     """The labelled problems in a file or folder, or in several; or those already read."""
     if given is None:
         return ()
@@ -121,7 +121,7 @@ def _labelled(router: Routes, given: object) -> Sequence[Labelled]:
         raise RouteError(f"queries must be a path or a list of paths, not {describe(given)}")
     from warnings import warn
 
-    return load_queries([*map(os.fspath, listed)], router.catalog, None, warn)
+    return load_queries([*map(os.fspath, listed)], router.catalog, None, warn, slug)
 
 
 def _is_against(query: Labelled, slug: str) -> bool:

@@ -14,9 +14,16 @@ _TRIGGER_KEY = re.compile(rb"should[_ -]?trigger", re.IGNORECASE)
 
 
 def load_queries(
-    paths: Sequence[str], catalog: Catalog, skill: str | None, warn: Callable[[str], object]
+    paths: Sequence[str],
+    catalog: Catalog,
+    skill: str | None,
+    warn: Callable[[str], object],
+    last_resort: str | None = None,
 ) -> list[Labelled]:
-    """The problems of some files, and the trigger tests in some folders; by default the skills'."""
+    """The problems of some files, and the trigger tests in some folders; by default the skills'.
+
+    Trigger tests that name no skill are `skill`'s, else their place's, else `last_resort`'s.
+    """
     homes = {
         os.path.realpath(os.path.dirname(entry.path)): entry.slug
         for entry in catalog
@@ -32,7 +39,7 @@ def load_queries(
         seen.add(real)
         text = read_text(file)
         if file in named or has_trigger_tests(text, file):
-            whose = skill or _skill_of(file, catalog, homes)
+            whose = skill or _skill_of(file, catalog, homes) or last_resort
             read[file] = read_queries(text, file, catalog, whose, warn)
     if not read:
         where = ", ".join(paths) or "the skills' folders"

@@ -145,3 +145,10 @@ def test_queries_in_python_are_paths(tmp_path):
     assert [case["problem"] for case in edit.fixed] == ["standby lag"]
     with pytest.raises(RouteError, match="queries must be a path"):
         router.why_not("postgres", "standby lag", queries=3)
+
+
+def test_trigger_tests_that_name_no_skill_are_the_asked_entrys(why_not, tmp_path):
+    tests = [{"query": "standby lag", "should_trigger": True}]
+    (tmp_path / "tests.json").write_text(json.dumps(tests))
+    ran = why_not("postgres", "standby lag", "--queries", tmp_path / "tests.json")
+    assert "it fixes 1 and breaks 0" in ran.out
