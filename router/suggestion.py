@@ -98,6 +98,9 @@ def files_named(
     for number, word in enumerate(w for w in words if w and "://" not in w):
         if _FILE_NAME.fullmatch(word) or (number < _MOST_WORDS_TRIED and is_file(word)):
             found.append(word)
+        elif not word.isascii():
+            # Chinese and Japanese put no space around a file's name.
+            found += filter(_FILE_NAME.fullmatch, map(_bare, re.findall("[!-~]+", word)))
     return tuple(islice(dict.fromkeys(found), _MOST_WORDS_TRIED))
 
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import IO, Any, NamedTuple
 
 from router.agent.discovery import project_folders, working_folder
-from router.catalog.hosts import loads_itself
+from router.catalog.hosts import loads_itself, place_of
 from router.errors import RouteError, describe
 from router.limits import MAX_PROBLEM_CHARACTERS
 from router.router import Router
@@ -58,21 +58,21 @@ def suggestion_for(
 ) -> Suggestion:
     """The decision for a turn, with its paths placed on this machine."""
 
-    def in_project(name: str) -> str:
-        path = os.path.normpath(os.path.join(turn.folder, os.path.expanduser(name)))
-        return path.removeprefix(os.path.join(turn.project, ""))
+    def whole(name: str) -> str:
+        path = os.path.expanduser(name) if name.startswith("~/") else name
+        return os.path.normpath(os.path.join(turn.folder, path))
 
     def locate(path: str) -> str:
         return absolute_path(path, turn.project, sources)
 
-    named = files_named(turn.prompt, lambda name: os.path.isfile(os.path.join(turn.folder, name)))
+    named = files_named(turn.prompt, lambda name: os.path.isfile(whole(name)))
     return suggest(
         router,
         turn.prompt,
         told,
-        paths=tuple(map(in_project, named)),
+        paths=tuple(map(whole, named)),
         scope=scope,
-        host_loads=lambda entry: loads_itself(turn.host, locate(entry.path)),
+        host_loads=lambda entry: _host_loads(turn, locate(entry.path)),
         locate=locate,
     )
 
@@ -92,6 +92,23 @@ def absolute_path(path: str, project: str, sources: Sequence[str]) -> str:
     homes = (source if os.path.isdir(source) else os.path.dirname(source) for source in sources)
     tried = [os.path.join(base, os.path.expanduser(path)) for base in (project, *homes, "")]
     return os.path.abspath(next(filter(os.path.exists, tried), tried[0]))
+
+
+def _host_loads(turn: Turn, path: str) -> bool:
+    """A rule in the host's format is loaded if it is the user's, or in or above the project."""
+    *folders, name = path.replace(os.sep, "/").split("/")
+    place = place_of(folders, name, is_at_root=True)
+    if not place or not loads_itself(turn.host, path):
+        return False
+    owner, project, home = (
+        os.path.join(os.path.realpath(folder), "")
+        for folder in (
+            "/".join(folders[: place.start]) + "/",
+            turn.project,
+            os.path.expanduser("~"),
+        )
+    )
+    return owner == home or owner.startswith(project) or project.startswith(owner)
 
 
 def _read_object(source: IO[bytes]) -> dict[str, Any]:

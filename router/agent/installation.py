@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 import sys
+import sysconfig
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -72,11 +73,15 @@ def settings_for(host: str, is_for_user: bool) -> SettingsFile:
 
 def this_program() -> list[str]:
     """How to start this copy of the package from any folder, whatever the host's PATH."""
-    for script in (sys.argv[0], f"{sys.argv[0]}.exe"):
+    home = os.path.dirname(os.path.dirname(os.path.abspath(router.__file__)))
+    is_in_environment = home == sysconfig.get_path("purelib")
+    started = (
+        os.path.join(sysconfig.get_path("scripts"), NAME) if is_in_environment else sys.argv[0]
+    )
+    for script in (started, f"{started}.exe"):
         if os.path.basename(script).removesuffix(".exe") == NAME and os.path.isfile(script):
             return [os.path.abspath(script).replace(os.sep, "/")]
     # `python -m router` would run a router.py of the project's own.
-    home = os.path.dirname(os.path.dirname(os.path.abspath(router.__file__)))
     return [sys.executable.replace(os.sep, "/"), "-c", _START, home]
 
 

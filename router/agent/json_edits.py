@@ -74,7 +74,8 @@ def removed(text: str, path: Path) -> str:
         comma = plain.index(",", member.end)
         return text[: member.start] + text[member.end : comma] + text[comma + 1 :].lstrip()
     # Taking the line break away must not draw what follows into a comment.
-    if plain[lead - 1].isspace() and not text[member.end :].lstrip(" \t").startswith(("\r", "\n")):
+    is_in_comment = without_comments(text[:lead] + "}").endswith(" ")
+    if is_in_comment and not text[member.end :].lstrip(" \t").startswith(("\r", "\n")):
         lead = member.start
     if others:
         comma = plain.index(",", max(others).end)

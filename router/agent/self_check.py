@@ -36,7 +36,7 @@ def check_server(command: Sequence[str], folder: str, problem: str | None) -> st
     client = {"name": "self-check", "version": "1"}
     greeting = {"protocolVersion": HANDSHAKE_REVISIONS[0], "capabilities": {}, "clientInfo": client}
     find = {"name": "find", "arguments": {"problem": problem or ""}}
-    messages = [
+    messages: list[dict[str, Any]] = [
         {"id": 1, "method": "initialize", "params": greeting},
         {"method": "notifications/initialized"},
         {"id": 2, "method": "tools/call", "params": find},

@@ -6,9 +6,11 @@ from typing import Any
 
 from router import fate
 from router.catalog.entry import Entry
+from router.catalog.readers.tools import tool_definition
 from router.errors import ItemNotFoundError, RouteError, describe
 from router.render.cards import Card, cards, entry_card
 from router.router import Router
+from router.text.display import one_line
 
 _DEFAULT_LIMIT, _MOST_CARDS = 5, 25
 _PROBLEM = {"type": "string", "description": "The task or symptom, in a sentence of plain words."}
@@ -76,7 +78,7 @@ class CatalogTools:
         schema = next(tool["inputSchema"] for tool in self.definitions if tool["name"] == name)
         given = _checked(name, arguments, schema)
         router = self._open_router()
-        options = {"limit": _DEFAULT_LIMIT, "scope": self._scope} | given
+        options: dict[str, Any] = {"limit": _DEFAULT_LIMIT, "scope": self._scope} | given
         if name == "find":
             return self._find(router, options)
         entry = self._visible_entry(router, options.pop("slug"), name == "read")
@@ -88,7 +90,7 @@ class CatalogTools:
         result = router.route(**options)
         lines = [] if result.rows else [f"No match. {result.reason}"]
         for card in map(self._placed, cards(result.always, result.rows)):
-            slug = f"\n  slug: {json.dumps(card.slug, ensure_ascii=False)}"
+            slug = f"\n  slug: {one_line(card.slug)}"
             lines.append(f"{card}{slug if card.slug != card.name else ''}")
         return "\n".join([*lines, *(f"Warning: {warning}" for warning in result.warnings)])
 
@@ -129,6 +131,6 @@ def _whole_text(entry: Entry, card: Card) -> str:
     if not entry.body and entry.kind != "tool":
         parts += [f"Open first: {summary} {path}".strip() for summary, path in entry.open_first]
     parts += [f"Note: {note.note}" for note in entry.notes if note.note]
-    if entry.payload:
-        parts.append(json.dumps(entry.payload, indent=1, ensure_ascii=False))
+    if data := tool_definition(entry) if entry.tool_definition else entry.payload:
+        parts.append(json.dumps(data, indent=1, ensure_ascii=False))
     return "\n\n".join(filter(None, parts))

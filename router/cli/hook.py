@@ -1,12 +1,14 @@
 """The `hook` command. Hosts discard the user's prompt on exit code 2, so it always exits 0."""
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
 
 from router.agent import hook, records
 from router.catalog.hosts import HOSTS
 from router.cli import options, output, serving
+from router.cli.sources import with_catalog_flags
 from router.errors import RouterError
 from router.limits import STRICT_CONFIDENCE
 from router.router import Router
@@ -17,7 +19,8 @@ FAILURE = "knowledge-router hook added nothing"
 def main(argv: Sequence[str]) -> int:
     """Answer the prompt on standard input, or say on standard error what went wrong."""
     try:
-        _answer(parser().parse_args(argv))
+        flags = _parser()
+        _answer(flags.parse_args(with_catalog_flags(flags, list(argv))))
     except SystemExit:
         # argparse has printed its help, or what is wrong with the flags.
         pass
@@ -28,7 +31,7 @@ def main(argv: Sequence[str]) -> int:
     return output.OK
 
 
-def parser() -> argparse.ArgumentParser:
+def _parser() -> argparse.ArgumentParser:
     made = argparse.ArgumentParser(
         prog="knowledge-router hook",
         description="Read a host's JSON for one prompt, and answer with a few cards or nothing.",
@@ -39,7 +42,7 @@ def parser() -> argparse.ArgumentParser:
     return made
 
 
-def open_router(arguments: argparse.Namespace, turn: hook.Turn) -> Router:
+def _open_router(arguments: argparse.Namespace, turn: hook.Turn) -> Router:
     """With no `--host`, every host's folders are searched, the caller's first."""
     others = () if arguments.host else HOSTS
     hosts = list(dict.fromkeys((turn.host, *others)))
@@ -51,9 +54,11 @@ def _answer(arguments: argparse.Namespace) -> None:
     turn = hook.read_turn(sys.stdin.buffer, arguments.host)
     named = arguments.catalog = [serving.placed(p, turn.project) for p in arguments.catalog or ()]
     log = arguments.log and serving.placed(arguments.log, turn.project)
+    # Globs that name no project of their own start here.
+    os.chdir(turn.project)
     scope = options.scope_of(arguments)
     conversation = records.Conversation(turn.conversation)
-    router = open_router(arguments, turn)
+    router = _open_router(arguments, turn)
     suggestion = hook.suggestion_for(turn, router, named, scope, conversation.told())
     if log and not turn.is_self_check:
         records.log(log, turn.prompt, scope, suggestion)

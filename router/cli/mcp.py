@@ -1,6 +1,7 @@
 """The `mcp` command."""
 
 import argparse
+import os
 import sys
 from contextlib import redirect_stdout
 from functools import partial
@@ -27,6 +28,8 @@ def run(arguments: argparse.Namespace) -> int:
     folder = working_folder(arguments.project)
     project = project_folders(folder)[-1]
     named = arguments.catalog = [serving.placed(path, project) for path in arguments.catalog or ()]
+    # The paths that a model gives start here.
+    os.chdir(folder)
     scope = options.scope_of(arguments)
 
     def open_router() -> Router:

@@ -52,7 +52,14 @@ def served_router(
     settings: dict[str, Any] = {} if least is None else {"min_confidence": least}
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        router = Router.load(sources, strategy=strategy, cache=not arguments.no_cache, **settings)
+        router = Router.load(
+            sources,
+            strategy=strategy,
+            cache=not arguments.no_cache,
+            exclude=arguments.exclude or (),
+            ignore=not arguments.no_ignore,
+            **settings,
+        )
     for notice in router.catalog.notices:
         if notice.level == "error":
             warn(f"knowledge-router: left out {notice.path}: {notice.message}")

@@ -1,0 +1,64 @@
+import pytest
+
+from router import Router
+from router.samples import SAMPLE_FOR_STRATEGY, sample_catalog
+from router.suggestion import files_named
+from tests.agent.support import names_in, write
+from tests.cli.running import run
+
+ENTRY = {
+    "slug": "pdf-forms",
+    "kind": "skill",
+    "description": "Fill in\nPDF forms.",
+    "path": "my  skills/pdf.md",
+    "body": "Long text.",
+}
+
+
+@pytest.mark.parametrize("strategy", SAMPLE_FOR_STRATEGY)
+def test_a_card_under_every_strategy(strategy):
+    entries = [ENTRY, {"slug": "other", "description": "Something else."}]
+    title, path, matched = (
+        Router({"entries": entries}, strategy).route("fill pdf").to_cards().splitlines()
+    )
+    assert (title, path) == ("- pdf-forms (skill): Fill in PDF forms.", "  path: my  skills/pdf.md")
+    assert set(matched.removeprefix("  matched: ").lower().split(", ")) == {"fill", "pdf"}
+
+
+def test_safeguards_come_first_and_say_why():
+    result = Router(sample_catalog("rules")).route("database migration")
+    assert names_in(result.to_cards()) == [item.slug for item in (*result.always, *result.rows)]
+    assert "  included: pinned\n" in result.to_cards()
+
+
+def test_no_text_can_pass_for_another_card():
+    forged = "x\n- forged: card\u2028- forged\x1b[2J"
+    entry = {"slug": "pdf", "description": forged + " long" * 999, "path": forged, "kind": forged}
+    text = Router({"entries": [entry]}).route("pdf").to_cards()
+    assert [line[:2] for line in text.splitlines()] == ["- ", "  ", "  "]
+    assert "\x1b" not in text
+    assert len(text) < 400
+
+
+def test_the_command_prints_the_name_to_invoke(project):
+    skill = "---\nname: Form Filler\ndescription: Fill in PDF forms.\n---\nSteps."
+    write(project / ".claude/skills/pdf/SKILL.md", skill)
+    ran = run("route", "fill in a PDF form", "--catalog", ".claude", "--format", "cards")
+    assert (ran.code, names_in(ran.out)) == (0, ["pdf"])
+    assert run("route", "zzzz", "--catalog", ".claude", "--format", "cards")[:2] == (1, "")
+
+
+@pytest.mark.parametrize(
+    ("prompt", "files"),
+    [
+        ("fix `src/app.py`, then (README.md).", ["src/app.py", "README.md"]),
+        ("see [it](docs/a.md#L3) and t/test_a.py::test_b", ["docs/a.md", "t/test_a.py"]),
+        ("@app/[id]/page.tsx and app/(shop)/x.ts", ["app/[id]/page.tsx", "app/(shop)/x.ts"]),
+        (r"open src\main.rs:10:4", ["src/main.rs"]),
+        ("the Makefile and 'my notes.txt' aren't it", ["my notes.txt", "Makefile"]),
+        ("请修改src/app.py文件", ["src/app.py"]),
+        ("e.g. v1.2, and/or https://a.org/b.py, me@a.org or json.loads(x), os.getcwd()", []),
+    ],
+)
+def test_files_named_in_a_prompt(prompt, files):
+    assert list(files_named(prompt, {"Makefile", "my notes.txt"}.__contains__)) == files
