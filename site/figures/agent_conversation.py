@@ -1,0 +1,116 @@
+"""A conversation replayed through the hook's own decision."""
+
+import os
+from functools import cache
+from typing import Any
+
+from router import STRICT_CONFIDENCE, Router
+from router.render.cards import Card
+from router.suggestion import Suggestion, suggest
+from router.text.display import counted
+from router.text.tokens import estimate_tokens
+from view import ROOT
+from view.controls import lines, slider
+from view.markup import Html, el, join
+
+CAPTION = (
+    "Edit any line. The catalog is the sample folder of skills, runbooks, rules and tools. "
+    "Tokens are estimated at four characters each."
+)
+_DEBUGGING = (
+    "the checkout pod keeps restarting",
+    "yes go ahead",
+    "the pod is still in a crash loop",
+    "book a flight to Lisbon",
+    "write the postmortem for this incident",
+)
+CONTROLS = (
+    lines("prompts", "Your prompts, one a line", "\n".join(_DEBUGGING), rows=5),
+    slider("min_confidence", "min_confidence", STRICT_CONFIDENCE, 0, 1, 0.01),
+)
+PRESETS = {
+    "an incident": {},
+    "a file is named": {"prompts": "hello\ntidy up src/billing/invoice.py\nthanks, that works"},
+    "no threshold": {"min_confidence": 0},
+}
+_FOLDER = os.path.join(ROOT, "router", "samples", "files")
+_MOST_TURNS = 20
+
+
+@cache
+def _router() -> Router:
+    return Router.load(_FOLDER, strategy="weighted")
+
+
+def replay(prompts: list[str], min_confidence: float) -> list[Suggestion]:
+    router = _router().using(min_confidence=min_confidence)
+    told: set[str] = set()
+    turns = []
+    for prompt in prompts:
+        turns.append(suggest(router, prompt, told, locate=_short))
+        told.update(card.slug for card in turns[-1].cards)
+    return turns
+
+
+def render(values: dict[str, Any]) -> Html:
+    prompts = [line.strip() for line in values["prompts"].splitlines() if line.strip()]
+    turns = replay(prompts[:_MOST_TURNS], values["min_confidence"])
+    return join(
+        el("ol", [_turn(turn) for turn in turns], class_="turns"),
+        len(prompts) > len(turns) and el("p", f"Only the first {_MOST_TURNS} are replayed."),
+        _costs(sum(estimate_tokens(turn.text) for turn in turns)),
+    )
+
+
+def _short(path: str) -> str:
+    return "/project" + path.removeprefix(_FOLDER.replace(os.sep, "/"))
+
+
+def _turn(turn: Suggestion) -> Html:
+    cost = f"+{counted(estimate_tokens(turn.text), 'token')}" if turn.cards else "nothing added"
+    withheld = turn.withheld.items() if turn.cards else ()
+    return el(
+        "li",
+        el("p", turn.result.problem, class_="prompt"),
+        el("span", cost, class_="cost"),
+        el(
+            "div",
+            [_card(card) for card in turn.cards],
+            turn.reason and el("p", turn.reason, class_="why"),
+            [el("p", f"Not {slug}: it is {why}.", class_="why") for slug, why in withheld],
+            turn.text
+            and el("details", el("summary", "As the agent gets it"), el("pre", turn.text)),
+            class_="added",
+        ),
+        data_cards=" ".join(card.slug for card in turn.cards),
+    )
+
+
+def _card(card: Card) -> Html:
+    why = [el("mark", word) for word in card.matched] or el("span", card.included, class_="tag")
+    return el("p", el("b", card.name), el("span", card.kind, class_="kind"), why, class_="told")
+
+
+def _costs(added: int) -> Html:
+    entries = [entry for entry in _router().catalog if entry.enabled]
+    listing = estimate_tokens("".join(f"- {e.slug}: {e.description}\n" for e in entries))
+    bars = (
+        (f"Listing all {len(entries)} names and descriptions", listing, "is-listing"),
+        ("Every card above", added, "is-cards"),
+    )
+    saved = listing - added
+    verdict = f"{counted(abs(saved), 'token')} {'saved' if saved >= 0 else 'more'}"
+    return el(
+        "div",
+        [
+            el(
+                "p",
+                el("span", label),
+                el("i", class_=kind, style=f"width:{tokens / max(listing, added):.1%}"),
+                el("b", f"{tokens:,}"),
+            )
+            for label, tokens, kind in bars
+        ],
+        el("div", el("b", verdict), " in the context of each later request.", data_saved=saved),
+        class_="costs",
+    )
