@@ -36,6 +36,8 @@ def _parser() -> argparse.ArgumentParser:
         prog="knowledge-router hook",
         description="Read a host's JSON for one prompt, and answer with a few cards or nothing.",
         allow_abbrev=False,
+        # Asking the terminal for its width would import shutil on every prompt.
+        formatter_class=lambda prog: argparse.HelpFormatter(prog, width=80),
     )
     serving.add_serving_arguments(made, STRICT_CONFIDENCE)
     made.add_argument("--log", metavar="FILE", help="keep each prompt and what was suggested")

@@ -2,15 +2,18 @@
 
 import argparse
 import os
-import warnings
 from collections.abc import Sequence
-from typing import Any
 
 from router.agent.discovery import installed_files
+from router.catalog import Catalog
+from router.catalog.sources import Sources
 from router.cli import options
 from router.cli.output import warn
 from router.cli.sources import add_catalog_argument
 from router.router import Router
+from router.store.opening import Opened
+
+_FILES_NAMED = 5
 
 
 def add_serving_arguments(
@@ -44,23 +47,27 @@ def served_sources(arguments: argparse.Namespace, folder: str, hosts: Sequence[s
     return named + installed_files(folder, hosts, may_be_empty=bool(named))
 
 
-def served_router(
-    arguments: argparse.Namespace, sources: list[str], strategy: str | None
-) -> Router:
+def served_router(arguments: argparse.Namespace, paths: list[str], strategy: str | None) -> Router:
     """Only lost files are reported, since this runs all day; `lint` has the rest."""
     least = arguments.min_confidence
-    settings: dict[str, Any] = {} if least is None else {"min_confidence": least}
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        router = Router.load(
-            sources,
-            strategy=strategy,
-            cache=not arguments.no_cache,
-            exclude=arguments.exclude or (),
-            ignore=not arguments.no_ignore,
-            **settings,
+    settings = {} if least is None else {"min_confidence": least}
+    sources = Sources.of(paths, arguments.exclude, not arguments.no_ignore)
+    if arguments.no_cache:
+        from router.catalog.loading import survey, usable
+
+        router = Router(usable(survey(sources)), strategy, settings)
+        lost = _lost_files(router.catalog)
+    else:
+        opened = Opened(sources, True)
+        router, lost = (
+            Router(opened.corpus(), strategy, settings),
+            opened.lines("lost", _lost_files),
         )
-    for notice in router.catalog.notices:
-        if notice.level == "error":
-            warn(f"knowledge-router: left out {notice.path}: {notice.message}")
+    for line in lost:
+        warn(line)
     return router
+
+
+def _lost_files(catalog: Catalog) -> list[str]:
+    errors = [notice for notice in catalog.notices if notice.level == "error"]
+    return [f"knowledge-router left out {n.path}: {n.message}" for n in errors[:_FILES_NAMED]]
