@@ -32,7 +32,7 @@ class Turn(NamedTuple):
     is_self_check: bool = False
 
 
-def read_turn(source: IO[bytes], host: str | None) -> Turn:
+def read_turn(source: IO[bytes] | None, host: str | None) -> Turn:
     """The host's JSON. A host that is not named is told from what it sends."""
     sent = _read_object(source)
     if host is not None and host not in EVENTS:
@@ -111,8 +111,8 @@ def _host_loads(turn: Turn, path: str) -> bool:
     return owner == home or owner.startswith(project) or project.startswith(owner)
 
 
-def _read_object(source: IO[bytes]) -> dict[str, Any]:
-    if source.isatty():
+def _read_object(source: IO[bytes] | None) -> dict[str, Any]:
+    if source is None or source.isatty():
         raise RouteError("it reads a host's JSON from standard input; `install` sets that up")
     data = source.read(_MOST_INPUT_BYTES + 1)
     if len(data) > _MOST_INPUT_BYTES:

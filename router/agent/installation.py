@@ -86,7 +86,10 @@ def this_program() -> list[str]:
 
 
 def hook_command(host: str, program: Sequence[str], flags: Sequence[str]) -> str:
-    return shlex.join([*program, "hook", "--host", host, *flags]) + TARGETS[host].command_suffix
+    # A launcher such as uvx, or a release without `hook`, fails with the code that blocks a prompt.
+    guard = "" if program == this_program() else " || exit 0"
+    suffix = TARGETS[host].command_suffix or guard
+    return shlex.join([*program, "hook", "--host", host, *flags]) + suffix
 
 
 def server_command(host: str, program: Sequence[str], flags: Sequence[str]) -> list[str]:

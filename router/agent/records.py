@@ -3,7 +3,7 @@
 import json
 import os
 import time
-import zlib
+from binascii import crc32
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 
@@ -20,7 +20,7 @@ class Conversation:
     def __init__(self, name: str) -> None:
         key = name.encode(errors="surrogatepass")
         self._folder = os.path.join(cache_folder(), "conversations")
-        checksums = f"{zlib.crc32(key):08x}{zlib.adler32(key):08x}"
+        checksums = f"{crc32(key):08x}{crc32(key[::-1]):08x}"
         self._path = os.path.join(self._folder, checksums) if name else ""
 
     def told(self) -> set[str]:

@@ -4,6 +4,7 @@ import argparse
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 
 from router.agent import hook, records
 from router.catalog.hosts import HOSTS
@@ -28,6 +29,8 @@ def main(argv: Sequence[str]) -> int:
         output.warn(f"{FAILURE}: {error}")
     except BaseException as error:
         output.warn(f"{FAILURE}: {error!r}")
+    with suppress(output.OutputError):
+        output.flush()
     return output.OK
 
 
@@ -53,7 +56,7 @@ def _open_router(arguments: argparse.Namespace, turn: hook.Turn) -> Router:
 
 
 def _answer(arguments: argparse.Namespace) -> None:
-    turn = hook.read_turn(sys.stdin.buffer, arguments.host)
+    turn = hook.read_turn(sys.stdin and sys.stdin.buffer, arguments.host)
     named = arguments.catalog = [serving.placed(p, turn.project) for p in arguments.catalog or ()]
     log = arguments.log and serving.placed(arguments.log, turn.project)
     # Globs that name no project of their own start here.

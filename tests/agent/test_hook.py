@@ -210,6 +210,13 @@ def test_whatever_goes_wrong_it_exits_0_adds_nothing_and_says_why(skills, sent, 
     assert why in ran.err
 
 
+def test_closed_input_is_named(skills, monkeypatch):
+    monkeypatch.setattr("sys.stdin", None)
+    ran = run("hook")
+    assert (ran.code, ran.out) == (0, "")
+    assert "standard input" in ran.err
+
+
 def test_a_fault_of_its_own_does_not_block_the_prompt(skills, monkeypatch):
     monkeypatch.setattr("router.agent.hook.suggest", lambda *_, **__: 1 / 0)
     ran = run_with_input(GOOD, "hook")

@@ -166,7 +166,7 @@ def test_a_command_to_commit_names_no_path_of_this_machine(project, unchecked, m
     monkeypatch.chdir(write_skills(project / "skills"))
     run("install", "claude", "--command", "knowledge-router", "--catalog", ".")
     command = handler_in(project / ".claude/settings.json", "claude")["command"]
-    assert command == "knowledge-router hook --host claude --catalog skills"
+    assert command == "knowledge-router hook --host claude --catalog skills || exit 0"
 
 
 @pytest.mark.parametrize("host", ["gemini", "cursor"])
@@ -195,6 +195,16 @@ def test_gemini_is_not_blocked_once_the_program_is_gone(project, script, uncheck
     script.unlink()
     command = handler_in(project / ".gemini/settings.json", "gemini")["command"]
     assert through_shell(command, b"{}").returncode == 0
+
+
+@posix_only
+@pytest.mark.parametrize("host", HOOK_HOSTS)
+def test_a_launcher_that_fails_does_not_block_the_prompt(project, unchecked, host):
+    launcher = write(project / "launch", "#!/bin/sh\necho offline >&2\nexit 2\n")
+    launcher.chmod(0o755)
+    run("install", host, "--command", "./launch knowledge-router")
+    done = through_shell(handler_in(project / FILES[host][0], host)["command"], b"{}")
+    assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"offline\n")
 
 
 @posix_only
