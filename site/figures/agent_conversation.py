@@ -76,8 +76,8 @@ def _turn(turn: Suggestion) -> Html:
         el(
             "div",
             [_card(card) for card in turn.cards],
-            turn.reason and el("p", turn.reason, class_="why"),
-            [el("p", f"Not {slug}: it is {why}.", class_="why") for slug, why in withheld],
+            turn.reason and el("p", turn.reason, class_="unsaid"),
+            [el("p", f"{slug} is {why}.", class_="unsaid") for slug, why in withheld],
             turn.text
             and el("details", el("summary", "As the agent gets it"), el("pre", turn.text)),
             class_="added",
