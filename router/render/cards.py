@@ -49,7 +49,7 @@ def card_text(chosen: Iterable[Card]) -> str:
 
 def row_card(row: Row) -> Card:
     words: dict[str, str] = {}
-    for word in _scoring_words(row.explanation):
+    for word in _matched_words(row):
         words.setdefault(word.casefold(), one_line(word, _WORD_WIDTH))
     return entry_card(row.entry)._replace(matched=tuple(words.values())[:_MOST_WORDS])
 
@@ -64,6 +64,16 @@ def entry_card(entry: Entry) -> Card:
     description = one_line(about[: 10 * _DESCRIPTION_WIDTH], _DESCRIPTION_WIDTH)
     path = entry.path or next((pointer.path for pointer in entry.open_first if pointer.path), "")
     return Card(entry.slug, entry.invoke or entry.slug, entry.kind, description, path)
+
+
+def _matched_words(row: Row) -> Iterable[str]:
+    """Words that are only near in meaning are given when the entry shares none."""
+    if "word_points" not in row.details:
+        return _scoring_words(row.explanation)
+    # These cost far less than the explanation, and the hook pays on every prompt.
+    gains = [item for item in row.details["word_points"] if item["points"] > 0]
+    shared = [item for item in gains if item["how"] != "meaning"]
+    return [word for item in shared or gains for word in item["word"].split()]
 
 
 def _scoring_words(node: Explanation) -> Iterator[str]:

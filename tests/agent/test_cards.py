@@ -25,6 +25,18 @@ def test_a_card_under_every_strategy(strategy):
     assert set(matched.removeprefix("  matched: ").lower().split(", ")) == {"fill", "pdf"}
 
 
+@pytest.mark.parametrize(
+    ("problem", "matched"),
+    [("repair my automobile, but not tyres", "repair"), ("automobile", "automobile")],
+)
+def test_matched_words_are_those_of_the_problem_that_counted_for_it(problem, matched):
+    entries = [{"slug": "garage", "description": "Repair a car and its tyres."}, ENTRY]
+    router = Router({"entries": entries}, "weighted").using(min_confidence=0)
+    words = router.route(problem, limit=1).to_cards().rpartition("matched: ")[2].split()
+    assert words[0].rstrip(",") == matched
+    assert "tyres" not in words
+
+
 def test_safeguards_come_first_and_say_why():
     result = Router(sample_catalog("rules")).route("database migration")
     assert names_in(result.to_cards()) == [item.slug for item in (*result.always, *result.rows)]
