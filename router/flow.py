@@ -21,7 +21,7 @@ class Step(NamedTuple):
 
 
 class Exit(NamedTuple):
-    """A side door off a stage. `fates` are the `why_not` stages of entries that end here."""
+    """A way out beside a stage. `fates` are the `why_not` stages of entries that end here."""
 
     id: str
     label: str
@@ -63,10 +63,10 @@ class Flow:
         for stage, outcome, lazy in recorded:
             detail = lazy() if callable(lazy) else lazy
             steps.append(Step(stage, outcome, detail))
-            door = self._by_id[stage].exit
-            if door and (outcome == door.id or detail.get("left")):
+            exit = self._by_id[stage].exit
+            if exit and (outcome == exit.id or detail.get("left")):
                 counts = {"in": detail["left"]} if "left" in detail else {}
-                steps.append(Step(door.id, "reached", counts))
+                steps.append(Step(exit.id, "reached", counts))
         return steps
 
     def path(self, trace: Iterable[Step], fate: str) -> list[str]:

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping
-from copy import copy
 from datetime import date, datetime, timezone
 from types import MappingProxyType
 from typing import Any, TypeVar
@@ -62,6 +61,8 @@ class Query:
 
     def without_filters(self) -> "Query":
         """The same question of every domain, cluster and kind, with no limit and no budget."""
+        from copy import copy
+
         other = copy(self)
         other.domain = other.cluster = other.budget = None
         other.kinds, other.limit = (), 0

@@ -1,7 +1,6 @@
 """The answer to one query."""
 
 from collections.abc import Callable, Iterable, Mapping
-from copy import deepcopy
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
@@ -180,6 +179,8 @@ class Result:
     def _fields(self) -> Mapping[str, Callable[[], Any]]:
         if self._live:
             return self._run.fields
+        from copy import deepcopy
+
         return {name: partial(deepcopy, value) for name, value in self._kept.fields.items()}
 
     def _fate_and_exit(self, slug: str) -> tuple[Fate, str]:
@@ -208,6 +209,8 @@ class Result:
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "Result":
         """The copy shares the index, which never changes."""
+        from copy import deepcopy
+
         twin = self.__copy__()
         vars(twin).update(deepcopy(vars(self), memo | {id(self._live): self._live}))
         return twin

@@ -1,7 +1,5 @@
 """The one class to learn."""
 
-import copy
-import warnings
 from collections.abc import Iterable, Mapping
 from datetime import date
 from typing import TYPE_CHECKING, Any
@@ -77,6 +75,8 @@ class Router:
 
         opened = Opened(sources, cache)
         if faults := opened.lines("faults", _fault_lines):
+            import warnings
+
             warnings.warn("\n".join(faults), stacklevel=2)
         return cls(opened.corpus(), strategy, **options)
 
@@ -91,7 +91,7 @@ class Router:
         self, strategy: str | None = None, settings: GivenSettings = None, **changes: Any
     ) -> "Router":
         """A router with another strategy or other settings, sharing this one's indexes."""
-        other = copy.copy(self)
+        other = self._twin()
         if settings is None and strategy in (None, self.strategy):
             settings = self.settings
         other._choose(self.strategy if strategy is None else strategy, settings, changes)
@@ -178,7 +178,10 @@ class Router:
         return Result(self._strategy, run)
 
     def why_not(self, slug: str, problem: str = "", **options: Any) -> "Diagnosis":
-        """Where an entry fell, and the smallest edit proven to change that. Options as `route`."""
+        """Where an entry fell, and the smallest edit proven to change that.
+
+        It takes the options of `route`, with `unwanted` and `queries`.
+        """
         from router.diagnosis import diagnose
 
         if slug in self.catalog and slug not in self._corpus.contents.by_slug:
@@ -194,8 +197,9 @@ class Router:
         entry = self._corpus.contents.by_slug.get(slug) if isinstance(slug, str) else None
         if entry is None or hidden_fate(self._corpus, entry, asked):
             raise self._not_found(slug, asked)
-        payload = entry.payload
-        return {} if payload is None else copy.deepcopy(payload)
+        from copy import deepcopy
+
+        return {} if entry.payload is None else deepcopy(entry.payload)
 
     def _not_found(self, slug: object, scope: Mapping[str, str]) -> ItemNotFoundError:
         """The error for a wrong slug. It suggests only entries that the scope may see."""
@@ -207,9 +211,14 @@ class Router:
         hint = hint or did_you_mean(str(slug), (entry.slug for entry in visible))
         return ItemNotFoundError(f"no entry in scope has the slug {describe(slug)}.{hint}")
 
-    def _over(self, catalog: Catalog | Contents) -> "Router":
+    def _twin(self) -> "Router":
+        other = object.__new__(type(self))
+        vars(other).update(vars(self))
+        return other
+
+    def _over(self, catalog: Contents) -> "Router":
         """This router over another catalog. Entries that both have are not analysed again."""
-        other = copy.copy(self)
+        other = self._twin()
         other._corpus = Corpus(catalog, self._corpus.embed, earlier=self._corpus)
         other._costs = TokenCosts(self._costs.count)
         other._choose(self.strategy, self.settings, {})

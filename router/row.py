@@ -30,7 +30,16 @@ class Account(NamedTuple):
 class Row:
     """An entry with its score. Every field of the row's record can be read as an attribute."""
 
-    __slots__ = ("_account", "_breakdown", "_card", "confidence", "entry", "position", "score")
+    __slots__ = (
+        "_account",
+        "_breakdown",
+        "_card",
+        "_details",
+        "confidence",
+        "entry",
+        "position",
+        "score",
+    )
 
     if TYPE_CHECKING:
         # The fields that only some strategies give.
@@ -63,8 +72,9 @@ class Row:
         confidence: float | None = None,
         breakdown: Callable[[int], dict[str, float]] | None = None,
         card: Callable[[Entry], Mapping[str, Any]] | None = None,
+        details: Callable[[int], Mapping[str, Any]] | None = None,
     ) -> None:
-        """`breakdown` is a short cut for a strategy whose accounts have no `details`.
+        """`breakdown`, with `details` if there are any, saves building an account to draw a bar.
 
         `card` gives those of the `details` that stand in for the entry's description and tags.
         """
@@ -75,6 +85,7 @@ class Row:
         self._account = account
         self._breakdown = breakdown
         self._card = card
+        self._details = details
 
     @property
     def account(self) -> Account:
@@ -133,6 +144,8 @@ class Row:
     @property
     def details(self) -> Mapping[str, Any]:
         """The strategy's own fields of the row."""
+        if self._details:
+            return self._details(self.position)
         return {} if self._breakdown else self.account.details
 
     def to_dict(self) -> dict[str, Any]:

@@ -29,10 +29,10 @@ def passing(corpus: Corpus, query: Query, visible: Mask, warnings: list[str]) ->
     for facet, wanted in asked_filters(query):
         accepted = Mask(0, corpus.size)
         for value in wanted:
-            holders = corpus.facet(facet).having(normalise(value)) & visible
-            if not holders.count:
+            having = corpus.facet(facet).having(normalise(value)) & visible
+            if not having.count:
                 warnings.append(_unknown_value(corpus, visible, facet, value))
-            accepted |= holders
+            accepted |= having
         passed &= accepted
     return passed
 

@@ -91,14 +91,14 @@ class Run:
             self._filtered = filters.passing(self.corpus, self.query, self.visible, self.warnings)
         return self._filtered
 
-    def include(self, stage: str, reasons: Mapping[int, str], door: str) -> None:
-        """Move candidates to `always`, in order, each if it fits. `door` is in the exit's fates."""
+    def include(self, stage: str, reasons: Mapping[int, str], label: str) -> None:
+        """Move candidates to `always`, in order, each if it fits. `label` names their exit."""
         for position, reason in reasons.items():
             entry = self.corpus.entries[position]
             refusal = self.budget.spend(entry)
             if not refusal:
                 self.always.append(Included(entry.slug, reason, entry))
-            self.settled[position] = refusal or _always(reason), door
+            self.settled[position] = refusal or _always(reason), label
         kept = self.candidates - Mask.of(reasons, self.corpus.size) if reasons else self.candidates
         self.narrow(stage, kept)
 
@@ -140,8 +140,8 @@ class Run:
         last = self._by_path.last if self._by_path else {}
         unfitted = [
             position
-            for position, (found, door) in self.settled.items()
-            if found.stage == fate.OVER_BUDGET and door != found.stage
+            for position, (found, label) in self.settled.items()
+            if found.stage == fate.OVER_BUDGET and label != found.stage
         ]
         matches = (row.position for row in self.ranking.rows()) if self.ranking else ()
         seen = {row.slug for row in self.rows} | {item.slug for item in self.always}

@@ -1,7 +1,7 @@
 """What every strategy declares and does."""
 
 from abc import ABC, abstractmethod
-from typing import ClassVar, Generic
+from typing import TYPE_CHECKING, ClassVar, Generic
 
 from router.flow import Flow
 from router.index.corpus import Corpus
@@ -9,7 +9,9 @@ from router.settings import AnySettings, Settings
 from router.stages.budget import TokenCosts
 from router.stages.run import Run
 from router.stages.safeguards import Pins
-from router.text.synonyms import Synonyms
+
+if TYPE_CHECKING:
+    from router.text.synonyms import Synonyms
 
 
 class Strategy(ABC, Generic[AnySettings]):
@@ -45,5 +47,7 @@ class Strategy(ABC, Generic[AnySettings]):
         return self.corpus.derived(_synonyms).widened(problem) if self.corpus.synonyms else problem
 
 
-def _synonyms(corpus: Corpus) -> Synonyms:
+def _synonyms(corpus: Corpus) -> "Synonyms":
+    from router.text.synonyms import Synonyms
+
     return Synonyms(corpus.synonyms)

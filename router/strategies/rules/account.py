@@ -5,7 +5,6 @@ from typing import Any
 
 from router.catalog.entry import Entry
 from router.explanation import Explanation, format_number
-from router.row import Account
 from router.strategies.rules.index import Overlap
 from router.strategies.rules.scoring import (
     FIELDS,
@@ -23,9 +22,9 @@ from router.text.words import terms
 _QUERY_SHOWN = 1_000
 
 
-def account(
+def explanation(
     entry: Entry, overlap: Overlap, measures: Parts, weights: Parts, tokens: int, now: datetime
-) -> Account:
+) -> Explanation:
     """Five parts, each a measure times its weight. A part that adds nothing is a bare 0."""
     fields = {field.name: field.text(entry, ", ") for field in FIELDS}
     found = {field: overlap.counts.keys() & terms(text) for field, text in fields.items()}
@@ -44,12 +43,7 @@ def account(
         (f"min({tokens} / {LENGTH_TOKENS}, {LENGTH_CAP})", {"text": cost}),
     )
     parts = list(map(_part, Parts._fields, measures, weights, *zip(*measured, strict=True)))
-    remark = f"{cost}, priority {entry.priority}"
-    return Account(
-        Explanation.sum("score", parts),
-        {part.name: part.value for part in parts},
-        details={"tokens": tokens, "priority": entry.priority, "remark": remark},
-    )
+    return Explanation.sum("score", parts)
 
 
 def _part(

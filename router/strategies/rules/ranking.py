@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from typing import Any
 
 from router import fate
 from router.explanation import DECIMALS, format_number
 from router.fate import Fate
 from router.row import Account, Row
 from router.stages.run import Run
-from router.strategies.rules.account import account
 from router.strategies.rules.ceilings import PRIORITIES, SCALE, Boosts, score_ceilings
 from router.strategies.rules.index import Overlap
 from router.strategies.rules.scoring import (
@@ -16,9 +16,11 @@ from router.strategies.rules.scoring import (
     RulesSettings,
     age_in_days,
     part_weights,
+    points_of,
     score_of,
     standing,
 )
+from router.text.display import counted
 
 NO_SHARED_WORD = "It shares no word with the query."
 
@@ -56,12 +58,27 @@ class PriorityRanking:
     def _row(self, position: int) -> Row:
         measures = self._measures(position)
         score, confidence = score_of(measures, self._weights), round(measures.keyword, DECIMALS)
-        return Row(self._entries[position], position, score, self._account, confidence)
+        entry, account = self._entries[position], self._account
+        return Row(entry, position, score, account, confidence, self._bars, None, self._details)
+
+    def _bars(self, position: int) -> dict[str, float]:
+        points = points_of(self._measures(position), self._weights)
+        # No part is a negative zero.
+        return {name: part or 0.0 for name, part in zip(Parts._fields, points, strict=True)}
+
+    def _details(self, position: int) -> dict[str, Any]:
+        entry = self._entries[position]
+        tokens = self._costs.of(entry)
+        remark = f"{counted(tokens, 'token')}, priority {entry.priority}"
+        return {"tokens": tokens, "priority": entry.priority, "remark": remark}
 
     def _account(self, position: int) -> Account:
+        from router.strategies.rules.account import explanation
+
         entry, measures = self._entries[position], self._measures(position)
         tokens = self._costs.of(entry)
-        return account(entry, self._overlap, measures, self._weights, tokens, self._now)
+        tree = explanation(entry, self._overlap, measures, self._weights, tokens, self._now)
+        return Account(tree, self._bars(position), details=self._details(position))
 
 
 class ScoreRanking(PriorityRanking):

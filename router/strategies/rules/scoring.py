@@ -60,8 +60,11 @@ def standing(priority: float, days: float | None, tokens: int) -> tuple[float, f
     )
 
 
-def score_of(measures: Parts, weights: Parts) -> float:
-    """The weighted sum, rounded step for step as the explanation is."""
+def points_of(measures: Parts, weights: Parts) -> list[float]:
+    """Each measure times its weight, rounded step for step as the explanation is."""
     pairs = zip(measures, weights, strict=True)
-    parts = [round(round(measure, DECIMALS) * weight, DECIMALS) for measure, weight in pairs]
-    return round(math.fsum(parts), DECIMALS)
+    return [round(round(measure, DECIMALS) * weight, DECIMALS) for measure, weight in pairs]
+
+
+def score_of(measures: Parts, weights: Parts) -> float:
+    return round(math.fsum(points_of(measures, weights)), DECIMALS)

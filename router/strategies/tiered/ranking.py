@@ -7,7 +7,6 @@ from router.catalog.entry import Entry
 from router.index.lanes import Totals
 from router.row import TIERS, Account, Row
 from router.stages.ranking import PlainRanking
-from router.strategies.tiered.account import account
 from router.strategies.tiered.index import TierIndex
 from router.strategies.tiered.scoring import Problem, Weights, field_match
 
@@ -74,5 +73,7 @@ class TieredRanking(PlainRanking):
         return Row(self._entries[position], position, score, self._account, None, self._breakdown)
 
     def _account(self, position: int) -> Account:
+        from router.strategies.tiered.account import account
+
         weights = [weights for _, weights in self._tiers]
         return account(self._entries[position], self._problem, weights)
