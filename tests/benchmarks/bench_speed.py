@@ -1,15 +1,10 @@
-"""Time for the top five, index building, memory and start-up, beside three search engines."""
+"""Time for the top five, index building and memory, beside three search engines."""
 
 import gc
 import json
-import statistics
-import subprocess
-import sys
-import tempfile
 import tracemalloc
 from functools import partial
 from itertools import product
-from pathlib import Path
 
 from router.lexicon import english
 from router.text.words import forget_words
@@ -17,13 +12,9 @@ from tests.benchmarks.contenders import OURS
 from tests.benchmarks.peers import PEERS
 from tests.benchmarks.timing import print_table, race, timed
 from tests.benchmarks.workload import grown, real_text
-from tests.support import ROOT
 
 SIZES = (1_000, 10_000, 100_000)
 PROBLEMS = 1_000
-_BM25S_SCRIPT = """import json, sys
-from tests.benchmarks.peers import bm25s_peer
-print(bm25s_peer(json.load(open(sys.argv[1]))["entries"])(sys.argv[2]))"""
 
 
 def run(data):
@@ -40,7 +31,6 @@ def run(data):
         for name, size in (*product(["weighted"], SIZES), ("weighted, no related words", SIZES[1]))
     ]
     print_table(["Memory", "Entries", "MB once built", "Most MB while answering"], rows)
-    _fresh_processes(grown(entries, 500), problems[0])
 
 
 def _queries(entries, problems):
@@ -88,23 +78,3 @@ def _megabytes(build, entries, problems):
         most = max(most, tracemalloc.get_traced_memory()[0])
     tracemalloc.stop()
     return built / 1e6, most / 1e6 or ""
-
-
-def _fresh_processes(entries, problem):
-    with tempfile.TemporaryDirectory() as folder:
-        file = Path(folder, "catalog.json")
-        file.write_text(json.dumps({"entries": entries}))
-        route = ["-m", "router", "route", problem, "--catalog", file, "--limit", "5", "--strategy"]
-        commands = {
-            "weighted": [*route, "weighted"],
-            "tiered": [*route, "tiered"],
-            "bm25s": ["-c", _BM25S_SCRIPT, file, problem],
-        }
-        samples = {name: [] for name in commands}
-        for _ in range(9):
-            for name, command in commands.items():
-                start = partial(subprocess.run, cwd=ROOT, check=True, capture_output=True)
-                samples[name].append(timed(partial(start, [sys.executable, *command]))[1])
-    medians = {name: statistics.median(times) for name, times in samples.items()}
-    rows = [[name, median, median / medians["bm25s"]] for name, median in medians.items()]
-    print_table(["Fresh process, 500 entries", "Median ms", "x bm25s"], rows)

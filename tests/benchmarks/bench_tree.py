@@ -1,15 +1,21 @@
-"""The tree strategy beside contextweaver: recall, time for a query, and growth."""
+"""The tree strategy beside contextweaver and flat search: recall, time for a query, and growth."""
 
 import json
 import statistics
+from collections import Counter
 from functools import partial
-from itertools import product
+from heapq import nsmallest
+from itertools import islice, product
 from pathlib import Path
 from random import Random
 
 from router import Catalog, Router
+from router.strategies.tree.search import Search
+from router.strategies.tree.vectors import UNIT
+from router.text.words import terms
 from router.tree import generate_sample_catalog
 from tests.benchmarks.timing import print_table, race, timed
+from tests.benchmarks.workload import grown, real_text
 
 QUERIES = 100
 
@@ -21,6 +27,7 @@ def run(data: Path | None) -> None:
     else:
         print("Recall not run: it needs --data with the set cw-gold in it.\n")
     _speed()
+    _beside_flat(data)
     _growth()
 
 
@@ -80,6 +87,52 @@ def _speed():
         ours, theirs = (t.median for t in race(searches, _problems(data["entries"])).values())
         rows.append([label, ours, theirs, f"{theirs / ours:.0f}x"])
     print_table(["1,000 generated tools, median ms", *SYSTEMS, "Ratio"], rows)
+
+
+def _both_searches(entries):
+    """The best ten positions and scores: down the graph, and straight from the postings."""
+    tree = Router({"entries": entries}, "tree")._strategy
+    index, everything, half = tree._index, tree.corpus.everything, UNIT // 2
+
+    def weights(problem):
+        return index.vectors.of_problem(Counter(terms(problem)), everything).items()
+
+    def by_tree(problem):
+        bounds = [(asked, index.bounds(term, everything)) for term, asked in weights(problem)]
+        return list(islice(Search(index, bounds, tree._beam).best_first(), 10))
+
+    def flat(problem):
+        scores = {}
+        for term, asked in weights(problem):
+            for position, held in zip(*index.vectors.terms[term][1:], strict=True):
+                scores[position] = scores.get(position, 0) + (asked * held + half) // UNIT
+        best = nsmallest(10, [(-score, position) for position, score in scores.items()])
+        return [(position, -negated) for negated, position in best]
+
+    return by_tree, flat
+
+
+def _beside_flat(data):
+    described, asked = real_text(data)
+    rows = []
+    for size in (1_000, 10_000):
+        tools = generate_sample_catalog(size)["entries"]
+        for label, entries, problems in (
+            ("generated tools", tools, _problems(tools)),
+            ("real descriptions", grown(described, size), asked[:QUERIES]),
+        ):
+            # An index each, or one would work out a word's weights for the other.
+            searches = {"tree": _both_searches(entries)[0], "flat": _both_searches(entries)[1]}
+            for problem in problems:
+                terms(problem)
+            row = [f"{size:,} {label}"]
+            for _ in ("first pass", "second pass"):
+                tree, flat = (times.median for times in race(searches, problems).values())
+                row += [tree, flat, tree / flat]
+            assert all(searches["tree"](one) == searches["flat"](one) for one in problems)
+            rows.append(row)
+    heading = ["Tree, new words", "Flat", "Tree ÷ flat", "Tree, words seen", "Flat", "Tree ÷ flat"]
+    print_table(["The search alone, median ms", *heading], rows)
 
 
 def _growth():

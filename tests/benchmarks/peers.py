@@ -48,7 +48,7 @@ def _query_words(problem):
     return [word for word in _WORD.findall(spaced(problem).lower()) if word not in STOPWORDS]
 
 
-def bm25s_peer(entries):
+def _bm25s_index(entries):
     import bm25s
     import Stemmer
 
@@ -56,9 +56,19 @@ def bm25s_peer(entries):
     engine = bm25s.BM25()
     tokens = bm25s.tokenize([*map(document, entries)], show_progress=False, **options)
     engine.index(tokens, show_progress=False)
+    return engine, options["stemmer"]
+
+
+def save_bm25s(entries, folder):
+    slugs = [{"slug": entry["slug"]} for entry in entries]
+    _bm25s_index(entries)[0].save(folder, corpus=slugs, show_progress=False)
+
+
+def bm25s_peer(entries):
+    engine, stemmer = _bm25s_index(entries)
 
     def search(problem, limit=5):
-        words = options["stemmer"].stemWords(_query_words(problem))
+        words = stemmer.stemWords(_query_words(problem))
         if not words:
             return []
         found, scores = engine.retrieve([words], k=min(limit, len(entries)), show_progress=False)

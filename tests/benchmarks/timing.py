@@ -23,6 +23,14 @@ def timed(work):
     return value, (time.perf_counter() - start) * 1000
 
 
+def cpu_timed(work):
+    """The same by the processor's time, which other programs disturb less."""
+    gc.collect()
+    start = time.process_time()
+    value = work()
+    return value, (time.process_time() - start) * 1000
+
+
 def race(searches, problems):
     """Time each named search on each problem once.
 
