@@ -1,5 +1,6 @@
 """The command line. Exit 0: routed or passed; 1: no match or failed; 2: could not run."""
 
+import gc
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -29,12 +30,22 @@ _PROGRAM = "knowledge-router"
 _ABOUT = "Say which skills, rules, tools and runbooks fit a problem, and exactly why."
 _EXIT_CODES = "Exit codes: 0 routed or passed, 1 no match or failed, 2 bad input or could not run."
 _INTERRUPTED = 130
+_OBJECTS_BETWEEN_COLLECTIONS = 500_000
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command and return its exit code. Only a command's own verdict gives 1."""
+    if argv is not None:
+        return _main(list(argv))
+    # A command keeps nearly all that it makes, so looking for garbage, even at exit, is lost time.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    code = _main(sys.argv[1:])
+    gc.freeze()
+    return code
+
+
+def _main(words: list[str]) -> int:
     output.prepare_streams()
-    words = list(sys.argv[1:] if argv is None else argv)
     if words[:1] == ["hook"]:
         # It reads its own flags, since a host discards the user's prompt on exit code 2.
         from router.cli import hook
@@ -73,7 +84,7 @@ def _run(arguments: "Namespace") -> int:
 
 def _parse(argv: list[str]) -> "Namespace":
     """Only the chosen command's parser is built, since every run pays for this."""
-    from argparse import ArgumentParser
+    from argparse import ArgumentParser, HelpFormatter
 
     from router.cli.sources import with_catalog_flags
 
@@ -87,8 +98,17 @@ def _parse(argv: list[str]) -> "Namespace":
         parser.error("put the command first")
     name = argv[0]
     module = import_module(f"{__name__}.{name.replace('-', '_')}")
-    parser = ArgumentParser(f"{_PROGRAM} {name}", description=COMMANDS[name], allow_abbrev=False)
+    parser = ArgumentParser(
+        f"{_PROGRAM} {name}", description=COMMANDS[name], allow_abbrev=False, add_help=False
+    )
+    # Each new flag is tried on a formatter, which would import `shutil` to measure the terminal.
+    parser.formatter_class = lambda prog: HelpFormatter(prog, width=80)
+    parser.add_argument("-h", "--help", action="help", help="show this help message and exit")
     module.add_arguments(parser)
     parser.add_argument("--json", action="store_true", help="print JSON")
     parser.set_defaults(run=module.run)
-    return parser.parse_intermixed_args(with_catalog_flags(parser, argv[1:]))
+    parser.formatter_class = HelpFormatter
+    words = with_catalog_flags(parser, argv[1:])
+    # The slower way is needed only where flags stand between the other words.
+    arguments, left = parser.parse_known_args(words)
+    return parser.parse_intermixed_args(words) if left else arguments
