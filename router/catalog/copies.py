@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 
 from router.catalog.entry import Entry
 from router.catalog.listing import passed_over
@@ -42,11 +41,11 @@ def drop_copies(readings: Sequence[Reading]) -> None:
 def _content(entry: Entry, reading: Reading) -> str:
     """All that an entry says, less what comes from where its file lies."""
     routing = entry.routing._replace(clusters=())
-    bare = replace(entry, slug="", path="", source_kind="", glob_root="", routing=routing)
+    bare = entry.__replace__(slug="", path="", source_kind="", glob_root="", routing=routing)
     if reading.is_list:
         return repr((entry.slug, bare))
     globs = entry.globs if entry.is_rule and not entry.globs_only_restrict else ()
-    return repr(replace(bare, enabled=True, invoke="", globs=globs, globs_only_restrict=False))
+    return repr(bare.__replace__(enabled=True, invoke="", globs=globs, globs_only_restrict=False))
 
 
 def _merged(entry: Entry, copy: Entry) -> Entry:
@@ -54,5 +53,5 @@ def _merged(entry: Entry, copy: Entry) -> Entry:
     routing = entry.routing._replace(clusters=clusters)
     # A skill may be chosen wherever one of its copies may.
     globs = tuple(dict.fromkeys(entry.globs + copy.globs)) if entry.globs and copy.globs else ()
-    merged = replace(entry, routing=routing, globs=globs, enabled=entry.enabled and copy.enabled)
-    return entry if merged == entry else replace(merged, source=merged.to_dict())
+    merged = entry.__replace__(routing=routing, globs=globs, enabled=entry.enabled and copy.enabled)
+    return entry if merged == entry else merged.__replace__(source=merged.to_dict())

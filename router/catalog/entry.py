@@ -1,9 +1,10 @@
 """One routable thing: a skill, rule, tool, runbook or technique bundle."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, NamedTuple, TypeVar
+
+from router.frozen import Frozen, field
 
 DEFAULT_RELEVANCE = 50
 DEFAULT_PRIORITY = 3
@@ -47,8 +48,7 @@ class Routing(NamedTuple):
     matched_note_ids: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Entry:
+class Entry(Frozen):
     """A validated entry. `parse_entry` makes one from plain data, kept whole in `source`.
 
     `source` does not follow `dataclasses.replace`; `to_dict` does.

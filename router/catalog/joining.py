@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -158,7 +157,7 @@ def _rewritten(entry: Entry, slug: str, meant: Callable[[str], str]) -> Entry:
         else [item if isinstance(item, str) else item._asdict() for item in value]
         for key, value in changes.items()
     }
-    return replace(entry, **changes, source={**entry.source, **written}) if changes else entry
+    return entry.__replace__(**changes, source={**entry.source, **written}) if changes else entry
 
 
 def _enclosing(member: _Member) -> list[tuple[str, ...]]:

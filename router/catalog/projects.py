@@ -1,7 +1,6 @@
 """What an entry's surroundings say: its project, its plugin, and the files that hide it."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 from router.catalog import hosts
@@ -53,7 +52,7 @@ class Projects:
             reading.keep_from_models(f"{hider} keeps models from choosing it")
         if changes:
             written = {key: list(v) if isinstance(v, tuple) else v for key, v in changes.items()}
-            reading.entries = [replace(entry, **changes, source={**entry.source, **written})]
+            reading.entries = [entry.__replace__(**changes, source={**entry.source, **written})]
 
     def _confinement(self, entry: Entry, file: File) -> dict[str, Any]:
         """A subproject's globs start at the subproject, and what it always applies stops there."""

@@ -9,9 +9,10 @@ from typing import Any
 from router.catalog.entry import SCOPE_KEYS
 from router.errors import describe
 from router.limits import MAX_NESTING
+from router.text.patterns import lazy_pattern
 
 # Python 3.10's `fromisoformat` reads fewer spellings than 3.11's, so neither is used.
-_ISO_MOMENT = re.compile(
+_ISO_MOMENT = lazy_pattern(
     r"(\d{4})-(\d\d)-(\d\d)(?:[Tt ](\d\d):(\d\d)(?::(\d\d)(?:[.,]\d+)?)?"
     r" ?(?:[Zz]|([+-])(\d\d):?(\d\d)?)?)?"
 )

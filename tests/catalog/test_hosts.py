@@ -273,9 +273,10 @@ def test_an_example_of_front_matter_is_no_policy(above):
     assert mode(only_entry("a.md", above + page("enabled: false"))) == "model"
 
 
-@pytest.mark.parametrize("severity", ["High", "CRITICAL", "blocker"])
-def test_severity_makes_a_safeguard_in_any_spelling(severity):
-    catalog = load({"a.csv": f"id,type,description,severity\na,RULE,Ask first,{severity}"})
+@pytest.mark.parametrize("severity", ["High", "CRITICAL", "blocker", "high.", "ｈｉｇｈ"])
+@pytest.mark.parametrize("kind", ["RULE", "Rule.", ""])
+def test_severity_makes_a_safeguard_in_any_spelling(severity, kind):
+    catalog = load({"a.csv": f"id,type,description,severity\na,{kind},Ask first,{severity}"})
     assert (always(Router(catalog).route("x")), catalog.notices) == (["a"], [])
 
 

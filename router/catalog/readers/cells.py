@@ -7,6 +7,7 @@ import re
 import unicodedata
 from typing import Any
 
+from router.catalog.entry import HIGH_SEVERITIES
 from router.catalog.files import parse_json
 from router.catalog.readers.prose import without_disclaimers
 from router.errors import CatalogError
@@ -103,7 +104,20 @@ def links(value: Any) -> Any:
 
 
 def flag(value: Any) -> Any:
-    return _FLAGS.get(str(value).strip().casefold(), value)
+    return _FLAGS.get(keyword(value), value)
+
+
+def severity(value: Any) -> Any:
+    return keyword(value) if keyword(value) in HIGH_SEVERITIES else name(value)
+
+
+def kind(value: Any) -> Any:
+    return "rule" if keyword(value) == "rule" != str(value).casefold() else name(value)
+
+
+def keyword(value: Any) -> str:
+    """A word in any case or width, without the marks around it."""
+    return unicodedata.normalize("NFKC", str(value)).casefold().strip(" \t\n.!*“”")
 
 
 def whole_number(value: Any) -> Any:

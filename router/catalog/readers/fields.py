@@ -56,6 +56,8 @@ _CONVERTERS: dict[str, Callable[[Any], Any]] = {
         ("routing", "routing_summary", "open_first", "notes", "entities", "payload"),
         cells.structure,
     ),
+    **dict.fromkeys(("kind", "type"), cells.kind),
+    "severity": cells.severity,
     "globs": cells.globs,
     "links": cells.links,
     "scope": cells.scope,

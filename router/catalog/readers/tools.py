@@ -5,12 +5,14 @@ from typing import Any
 
 from router.catalog import values
 from router.catalog.entry import Entry
+from router.catalog.readers.cells import keyword
 from router.catalog.readers.fields import build_entry, gather
 from router.catalog.readers.reading import Reading
 from router.catalog.readers.schemas import parameter_lines
 from router.catalog.readers.spelling import by_fold, fold, respelled
 from router.errors import CatalogError, describe
 from router.limits import MAX_NESTING
+from router.text.display import one_line
 
 # Keys under which a reply or a request holds its list, a list its tools, and a tool its fields.
 _ENVELOPES = ("result", "config", "toolConfig")
@@ -86,7 +88,8 @@ def _page(data: object) -> tuple[Data, list[Any]] | None:
 
 def _known(data: object) -> Data:
     items = data.items() if isinstance(data, dict) else ()
-    return {_KEYS[fold(key)]: value for key, value in items if fold(key) in _KEYS}
+    known = {_KEYS[fold(key)]: value for key, value in items if fold(key) in _KEYS}
+    return known | {"type": keyword(known["type"])} if "type" in known else known
 
 
 def _listed(known: Data) -> list[Any] | None:
@@ -178,7 +181,7 @@ def _fields(given: Data, namespace: Data | None, place: str, reading: Reading) -
     built_in = tool.pop("type", None)
     if built_in is None and len(tool) == 1 and not _known(given):
         built_in = next((key for key in tool if isinstance(tool[key], dict)), None)
-    name = tool.pop("name", None if built_in in ("function", "custom") else built_in)
+    name = tool.pop("name", None if keyword(built_in) in ("function", "custom") else built_in)
     if not isinstance(name, str) or not name.strip():
         raise CatalogError(f"{place} has no 'name' in text; give it one")
     schema = next((tool.pop(key) for key in _SCHEMAS if tool.get(key) is not None), None)
@@ -187,7 +190,10 @@ def _fields(given: Data, namespace: Data | None, place: str, reading: Reading) -
     fields = gather([*tool.items(), ("schema", schema)], reading, place)
     groups = [*filter(None, (reading.file.stem, namespace and namespace["name"]))]
     about = namespace and namespace.get("description")
-    lines = [*parameter_lines(bare), *([about] if isinstance(about, str) else [])]
+    lines = [
+        *parameter_lines(bare),
+        *([one_line(about)] if isinstance(about, str) and about else []),
+    ]
     defaults = {
         "display_name": fields.get("title", _known(tool.get("annotations")).get("title")),
         "kind": "tool",

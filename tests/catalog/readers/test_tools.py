@@ -34,6 +34,7 @@ def parameters(schema):
         ([reply(nextCursor=""), reply(MCP)], MCP),
         ([CHAT], CHAT),
         ({"model": "m", "tools": [CRM | {"type": "namespace", "tools": [RESPONSES]}]}, RESPONSES),
+        ([CRM | {"type": " NAMESPACE", "tools": [RESPONSES]}], RESPONSES),
         ({"functionDeclarations": [GEMINI]}, GEMINI),
         ({"tools": {"functionDeclarations": [GEMINI]}}, GEMINI),
         ([{"function_declarations": [GEMINI]}], GEMINI),
