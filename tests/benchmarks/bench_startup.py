@@ -9,11 +9,11 @@ import subprocess
 import sys
 import tempfile
 import time
-import venv
 from functools import partial
 from pathlib import Path
 
 from router import Router
+from tests.benchmarks.installing import installed
 from tests.benchmarks.peers import save_bm25s
 from tests.benchmarks.timing import print_table, timed
 from tests.benchmarks.workload import grown, real_text
@@ -32,26 +32,13 @@ print(engine.retrieve(words, k=10, show_progress=False))"""
 def run(data):
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
-        programs = _installed(scratch)
+        programs = installed(scratch)
         rows = [
             [label, *_measured(programs, scratch, source, strategy)]
             for label, source, strategy in _sources(scratch, data)
         ]
     cached = ["Cached ms", "÷ empty Python", "By CPU time", "÷ bm25s"]
     print_table(["Fresh process", *cached, "One file edited ms", "First ms", "No cache ms"], rows)
-
-
-def _installed(scratch):
-    """The scripts folder of an environment that has nothing but this package."""
-    source = scratch / "source"
-    shutil.copytree(ROOT / "router", source / "router")
-    for name in ("pyproject.toml", "README.md", "LICENSE"):
-        shutil.copy(ROOT / name, source)
-    venv.create(scratch / "env", symlinks=True)
-    programs = scratch / "env" / "bin"
-    pip = [sys.executable, "-m", "pip", "--python", programs / "python"]
-    subprocess.run([*pip, "install", "-q", source], check=True, capture_output=True)
-    return programs
 
 
 def _sources(scratch, data):
