@@ -22,6 +22,7 @@ from router.render.evaluation import render_reports
 from router.router import Router
 
 _CASE_KEYS = {"id", "problem", "relevant", "right"}
+_WARNINGS_SHOWN = 20
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -60,8 +61,10 @@ def run(arguments: argparse.Namespace) -> int:
     reports = [_evaluate(router, queries, baseline, arguments) for router in routers]
     for report in reports:
         report["warnings"][:0] = warnings
-    for warning in reports[0]["warnings"]:
+    for warning in reports[0]["warnings"][:_WARNINGS_SHOWN]:
         warn(f"warning: {warning}")
+    if unshown := reports[0]["warnings"][_WARNINGS_SHOWN:]:
+        warn(f"warning: and {len(unshown):,} more; --json lists all")
     failures = list(_failures(reports, arguments))
     if arguments.json:
         status = {"status": "fail" if failures else "pass", "failures": failures}

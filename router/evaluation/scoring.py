@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from router import fate
 from router.errors import RouteError, did_you_mean
 from router.evaluation import metrics
 from router.evaluation.queries import Labelled
@@ -25,6 +26,7 @@ class Answer(NamedTuple):
     confidences: list[float]
     is_right: bool
     stage: str | None
+    warnings: Sequence[str] = ()
 
     def to_dict(self) -> dict[str, Any]:
         query = self.query
@@ -66,7 +68,10 @@ def _judged(query: Labelled, result: Result, known: Sequence[str]) -> Answer:
         is_right = not ranked or query.unwanted not in (None, ranked[0])
     stage = result.fate_of(known[0]).stage if known and not is_right else None
     confidences = [1.0] * len(included) + [row.confidence or 0 for row in result.rows]
-    return Answer(query, rows, ranked, confidences, is_right, stage)
+    warnings = list(result.warnings)
+    if stage in fate.HIDDEN:
+        warnings.append(f"{known[0]!r} can never be found. {result.fate_of(known[0]).reason}")
+    return Answer(query, rows, ranked, confidences, is_right, stage, warnings)
 
 
 def report(router: Routes, answers: Sequence[Answer], k: int) -> dict[str, Any]:
@@ -88,7 +93,7 @@ def report(router: Routes, answers: Sequence[Answer], k: int) -> dict[str, Any]:
         "false_routes": sum(not answer.is_right for answer in refusable),
         "misses": [case for case in cases if not case["right"]],
         "cases": cases,
-        "warnings": list(_unknown_slugs(router, answers)),
+        "warnings": [*_unknown_slugs(router, answers), *_routing_warnings(answers)],
     }
 
 
@@ -99,6 +104,15 @@ def _unknown_slugs(router: Routes, answers: Sequence[Answer]) -> Iterator[str]:
     for number, slug in enumerate(slug for slug in labelled if slug not in router.catalog):
         hint = did_you_mean(slug, known) if number < _SLUGS_SUGGESTED_FOR else ""
         yield f"{labelled[slug]}: no entry has the slug {slug!r}, so it can never be found.{hint}"
+
+
+def _routing_warnings(answers: Sequence[Answer]) -> Iterator[str]:
+    """Each once, at its first place. A mistyped scope would otherwise pass for a fair miss."""
+    places: dict[str, str] = {}
+    for answer in answers:
+        for warning in answer.warnings:
+            places.setdefault(warning, answer.query.place)
+    return (f"{place}: {warning}" for warning, place in places.items())
 
 
 def compare(

@@ -97,3 +97,17 @@ def test_a_label_without_a_problem_is_warned_of():
     warnings = []
     read_queries("problem,relevant,paths\n,a,x.py\n,a,", "q", warn=warnings.append)
     assert warnings == ["q: line 3 expects an entry, but its problem is empty."]
+
+
+def test_a_label_that_its_own_options_rule_out_is_warned_of(tmp_path):
+    catalog = catalog_of(mine={"description": "Replica lag", "scope": {"project_id": "shop"}})
+    (tmp_path / "c.json").write_text(json.dumps(catalog))
+    unknown = "".join(f"\nlag,gone-{number},shop" for number in range(19))
+    rows = f"problem,relevant,project_id\nlag,mine,Shop\nlag,mine,shop.\nlag,mine,shop{unknown}"
+    (tmp_path / "q.csv").write_text(rows)
+    command = ("evaluate", "--catalog", tmp_path / "c.json", "--queries", tmp_path / "q.csv")
+    shown = run(*command).err.splitlines()
+    assert len(shown) == 20
+    assert "line 2: 'mine' can never be found. It is outside the scope" in shown[-1]
+    (tmp_path / "q.csv").write_text(f"{rows}\nlag,gone,shop")
+    assert run(*command).err.endswith("and 1 more; --json lists all\n")
