@@ -131,7 +131,7 @@ HOSTS = {
             *(".github/skills/", ".agents/skills/", ".claude/skills/"),
             *("~/.copilot/skills/", "~/.agents/skills/", "~/.claude/skills/"),
         ),
-        agents=(".github/agents/",),
+        agents=(".github/agents/", "~/.copilot/agents/"),
         commands=(".github/prompts/",),
         rules=(
             Rules(

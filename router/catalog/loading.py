@@ -19,9 +19,9 @@ Progress = Callable[[int, int], None]
 _NOTICES_SHOWN = 10
 
 
-def load_catalog(sources: Sources | Iterable[PathLike]) -> Catalog:
+def load_catalog(paths: Sources | Iterable[PathLike]) -> Catalog:
     """Read files and folders in any format. Faults go in `notices` and in one Python warning."""
-    return _warned(usable(survey(sources)))
+    return _warned(usable(survey(paths)))
 
 
 def load_files(files: Mapping[str, bytes]) -> Catalog:
@@ -63,7 +63,7 @@ def wanted_paths(paths: Iterable[str]) -> list[str]:
 
 
 def survey(
-    sources: Sources | Iterable[PathLike],
+    paths: Sources | Iterable[PathLike],
     progress: Progress | None = None,
     read: Callable[[Reading], None] = read,
 ) -> Loaded:
@@ -71,7 +71,7 @@ def survey(
 
     A cache may stand in for `read`, whose work depends only on the `File` and its bytes.
     """
-    return _read_all(on_disk(as_sources(sources)), progress, read)
+    return _read_all(on_disk(as_sources(paths)), progress, read)
 
 
 def usable(loaded: Loaded) -> Catalog:

@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from datetime import date
 from typing import Any
 
-from router.catalog.entry import Entry, Note
-from router.catalog.validation import ENTRY_FIELDS, assemble, parse_entry
+from router.catalog.parsing import ENTRY_FIELDS, assemble, parse_fields
+from router.catalog.parts import Note
 
 
-def as_data(entry: Entry) -> dict[str, Any]:
+def as_data(entry: Any) -> dict[str, Any]:
     """What the author wrote, with each field that no longer says the same written anew."""
     data: dict[str, Any] = _plain(entry.source)
-    written = parse_entry(data | {"slug": entry.slug})
+    written = type(entry)(**parse_fields(data | {"slug": entry.slug}, "entry"))
     data["slug"] = entry.slug
     for name in ENTRY_FIELDS:
         if not name.startswith("routing") and getattr(entry, name) != getattr(written, name):

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from datetime import date, datetime, timedelta, timezone
 from typing import Any
 
-from router.catalog.entry import SCOPE_KEYS
+from router.catalog.parts import SCOPE_KEYS
 from router.errors import describe
 from router.limits import MAX_NESTING
 from router.text.patterns import lazy_pattern
