@@ -1,32 +1,24 @@
-"""Which entries name which entities: the catalog's own names, and identifiers known by shape."""
+"""What one entry names and links to, found with no model and no look at any other entry."""
 
+import math
 import re
-from collections.abc import Iterator, Sequence
-from itertools import chain
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from router.catalog.entry import Entry
-from router.index.corpus import Corpus
-from router.index.mask import Mask
+from router.index.parts import Field, Record
+from router.text.codes import IDENTIFIER
 from router.text.stopwords import STOPWORDS
-from router.text.words import words
+from router.text.words import terms, words
 
+# How an entry has a name, surest first. Any word that opens a sentence has a capital, so that
+# counts only if another entry has the word as a name.
+DECLARED, TITLE, CAPITALISED, OPENING = ROLES = ("declared", "title", "name", "opening")
 _LONGEST_NAME = 12
-_STANDARDS = "AES|BASE|FY|ISO|SHA|TOP|UTF|WIN"
-# Every repeat is bounded, so a search takes linear time. A group's name is the entity's type.
-IDENTIFIER = re.compile(
-    rf"""(?<![A-Za-z0-9])(?:
-      (?P<cve>(?i:CVE)-[0-9]{{4}}-[0-9]{{3,7}})
-    | (?P<ip>[0-9]{{1,3}}(?:\.[0-9]{{1,3}}){{3}})
-    | (?P<version>[vV][0-9]{{1,4}}(?:\.[0-9]{{1,4}}){{1,2}}|[0-9]{{1,4}}(?:\.[0-9]{{1,3}}){{2}})
-    | (?P<hash>[0-9a-f]{{32,64}})
-    | (?P<code>(?!(?:{_STANDARDS})-?[0-9])(?:
-        [A-Z]{{2,10}}-[0-9]{{2,10}}(?:-[0-9]{{1,10}}){{0,2}}
-      | (?:[A-Z]{{2,6}}[0-9]{{2,8}}|[A-Z][0-9]{{3,8}})(?:\.[0-9]{{3}})?
-      | [0-9]{{2}}[A-SU-Z][0-9]{{2}}))
-    )(?![A-Za-z0-9])""",
-    re.VERBOSE,
-)
+_CAPITAL = "[A-ZÀ-ÖØ-ÞĀ-ſΑ-ΩЁА-Я]"
+_CAPITALS = rf"(?m)^#.*|(?<![\w-])({_CAPITAL}\w*(?:[-'’ ]{_CAPITAL}\w*)*)(?!\w|-[0-9])"
+_PROSE_LINK = r"\[\[([^\[\]|#\n]{1,200})|\](?:\(|: )<?([^\s()<>#:]{1,300})(?=[\s)>#]|$)"
+_FILE_ENDING = r"(?i)(?:/(?:skill|readme|_?index))?\.(?:md[cx]?|markdown|html)$|/$"
 
 
 class Entity(NamedTuple):
@@ -35,14 +27,12 @@ class Entity(NamedTuple):
     key: str
     name: str
     type: str
+    role: str = DECLARED
 
-
-class Mention(NamedTuple):
-    """An entity's key, and the words from `start` up to `end` that name it."""
-
-    start: int
-    end: int
-    key: str
+    @property
+    def keys(self) -> set[str]:
+        """People also write a declared "PaymentService" as "payment service"."""
+        return {self.key, " ".join(words(self.name))} if self.role == DECLARED else {self.key}
 
 
 def folded(text: str) -> list[str]:
@@ -54,75 +44,69 @@ def key_of(name: str) -> str:
     return " ".join(folded(name))
 
 
+def text_of(entry: Entry) -> str:
+    return "\n".join((entry.name, entry.description, *entry.tags, entry.body))
+
+
 def identifiers(text: str) -> Iterator[Entity]:
-    """The identifiers in a text, in order."""
-    for found in IDENTIFIER.finditer(text):
+    for found in re.finditer(IDENTIFIER, text):
         yield Entity(key_of(found[0]), found[0], found.lastgroup or "")
 
 
-class Entities:
-    """An entry names an entity by declaring it, or by writing a name that any entry introduced."""
-
-    def __init__(self, corpus: Corpus) -> None:
-        texts = [_text_of(entry) for entry in corpus.entries]
-        self._introduced: dict[str, list[tuple[int, Entity]]] = {}
-        self._phrases: dict[tuple[str, ...], str] = {}
-        self._lengths: dict[str, set[int]] = {}
-        named: list[set[str]] = [set() for _ in texts]
-        # Declarations go first, so that an author's type wins over a shape's.
-        for position, entity in chain(
-            ((p, e) for p, entry in enumerate(corpus.entries) for e in _declared(entry)),
-            ((p, e) for p, entry in enumerate(corpus.entries) for e in _shaped(entry, texts[p])),
-        ):
-            if entity.key and entity.key not in named[position]:
-                named[position].add(entity.key)
-                self._introduce(position, entity)
-        self.of: list[list[str]] = []
-        self.holders: dict[str, list[int]] = {}
-        for position, (keys, text) in enumerate(zip(named, texts, strict=True)):
-            self.of.append(sorted(keys.union(found.key for found in self.mentions(folded(text)))))
-            for key in self.of[-1]:
-                self.holders.setdefault(key, []).append(position)
-
-    def known(self, key: str, visible: Mask) -> Entity | None:
-        """The entity as a visible entry introduced it. If only hidden ones did, it is not one."""
-        flags = visible.flags
-        return next((entity for at, entity in self._introduced.get(key, ()) if flags[at]), None)
-
-    def mentions(self, said: Sequence[str]) -> Iterator[Mention]:
-        """Every known name among some words, overlapping ones too, in no fixed order."""
-        lengths, phrases = self._lengths, self._phrases
-        for start in [place for place, word in enumerate(said) if word in lengths]:
-            for length in lengths[said[start]]:
-                phrase = tuple(said[start : start + length])
-                if phrase in phrases:
-                    yield Mention(start, start + len(phrase), phrases[phrase])
-
-    def _introduce(self, position: int, entity: Entity) -> None:
-        if entity.key not in self._introduced:
-            self._introduced[entity.key] = []
-            # People also write "PaymentService" as "payment service".
-            for spelling in (" ".join(words(entity.name)), entity.key):
-                phrase = tuple(spelling.split())
-                if len(phrase) <= _LONGEST_NAME and not STOPWORDS.issuperset(phrase):
-                    if spelling == entity.key or phrase not in self._phrases:
-                        self._phrases[phrase] = entity.key
-                    self._lengths.setdefault(phrase[0], set()).add(len(phrase))
-        self._introduced[entity.key].append((position, entity))
+def capitalised(text: str) -> Iterator[Entity]:
+    """Each run of capitalised words outside headings. The INC of INC-2041 is none."""
+    for found in re.finditer(_CAPITALS, text):
+        if found[1]:
+            before = text[max(found.start() - 8, 0) : found.start()].rstrip(' "“`*_(')
+            opens = " " not in found[1] and before[-1:] in ".!?:\n->|"
+            yield _found(found[1], OPENING if opens else CAPITALISED)
 
 
-def _declared(entry: Entry) -> Iterator[Entity]:
-    for kind, names in (*entry.entities.items(), ("code", entry.codes)):
-        for name in names:
-            yield Entity(key_of(name), name, kind)
-
-
-def _shaped(entry: Entry, text: str) -> Iterator[Entity]:
-    yield from identifiers(text)
+def entities_of(entry: Entry) -> list[Entity]:
+    """Declarations come first, so that an author's type wins over a shape's."""
+    text, declared = text_of(entry), (*entry.entities.items(), ("code", entry.codes))
+    found = [Entity(key_of(name), name, kind) for kind, names in declared for name in names]
     # Slugs are lower case by habit: "inc-2041" is INC-2041.
-    if IDENTIFIER.fullmatch(entry.slug.upper()):
-        yield from identifiers(entry.slug.upper())
+    slug = entry.slug.upper()
+    found += identifiers(f"{text}\n{slug}" if re.fullmatch(IDENTIFIER, slug) else text)
+    found += [_found(entry.name.partition(" (")[0], TITLE), *capitalised(text)]
+    return [e for e in found if e.key and e.key.count(" ") < _LONGEST_NAME]
 
 
-def _text_of(entry: Entry) -> str:
-    return " , ".join((entry.display_name, entry.description, *entry.tags, entry.body))
+def links_of(entry: Entry) -> Iterator[tuple[str, str, str]]:
+    """Each link's target as one of `aliases`, its type, and the path that it gave."""
+    yield from ((f"slug {link.to}", link.type, "") for link in entry.links)
+    for page, path in re.findall(_PROSE_LINK, f"{entry.description}\n{entry.body}"):
+        yield _page(page or path.replace("%20", " ")), "wiki" if page else "Markdown", path
+
+
+def aliases(entry: Entry) -> set[str]:
+    """What a link may call an entry."""
+    return {f"slug {entry.slug}", *map(_page, filter(None, (entry.slug, entry.name, entry.path)))}
+
+
+def _page(path: str) -> str:
+    return "page " + key_of(re.sub(_FILE_ENDING, "", path).rpartition("/")[2])
+
+
+def _found(name: str, role: str) -> Entity:
+    """Without the "The" or "In" that may lead it."""
+    first, _, rest = name.partition(" ")
+    if first.lower() in STOPWORDS:
+        return _found(rest, role) if len(rest) < 200 else Entity("", "", "")
+    return Entity(key_of(name), name, "title" if role == TITLE else "name", role)
+
+
+def _facts(entry: Entry) -> list[str]:
+    facts = {f"alias {alias}" for alias in aliases(entry)}
+    facts.update(f"link {target}" for target, _, _ in links_of(entry))
+    facts.update(f"name {key} :{e.role}" for e in entities_of(entry) for key in e.keys)
+    return list(facts)
+
+
+# Terms such as "name copper heron :title", "alias page pool size" and "link slug lock-queue".
+FACTS = Field("entity_facts", _facts)
+TERMS = Field("entity_terms", lambda entry: list(set(terms(text_of(entry).lower()))))
+CREATED = Record.of_numbers(
+    "created", "d", lambda entry: (entry.created.timestamp() if entry.created else math.inf,)
+)

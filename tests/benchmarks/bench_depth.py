@@ -1,36 +1,42 @@
-"""The depth strategy on synthetic planted chains, and its gate on model-labelled questions."""
+"""The depth strategy on multi-hop questions, and on synthetic planted chains."""
 
 import json
 from datetime import datetime, timezone
 from pathlib import Path
+from statistics import mean
 
 from router import Catalog, Router
 from router.depth import DepthSettings
 from router.index.corpus import Corpus
-from router.index.entities import Entities
+from router.samples import sample_catalog
 from router.strategies.depth.gate import decide
+from router.strategies.depth.network import network_of
 from router.strategies.depth.profile import profile_of
 from tests.benchmarks.timing import print_table, race
 from tests.strategies.depth.planted import NOW, planted, share_found
-from tests.support import ROOT, outcomes
+from tests.support import slugs
 
 NOTES, CHAINS = 10_000, 300
 # The weights were tuned on seed 1.
 SEED = 2
 VARIANTS = {
-    "deep": {},
-    "fast": {"mode": "fast"},
-    "deep, one hop and no chain bonus": {"max_hops": 1, "chain_weight": 0},
-    "deep, kept chunks only": {"max_rescued": 0},
+    "depth": {},
+    "weighted": {"mode": "fast"},
+    "one hop and no chain bonus": {"max_hops": 1, "chain_weight": 0},
+    "kept chunks only": {"max_rescued": 0},
 }
 
 
 def run(data: Path | None) -> None:
+    for file in sorted(data.rglob("queries.jsonl")) if data else ():
+        if "multi-hop" in file.parts:
+            _public(file)
+    for file in data.rglob("incidents.jsonl") if data else ():
+        _incidents(_questions(file))
     catalog, cases = planted(NOTES, CHAINS, SEED)
     router = Router(catalog)
     _chains(router, cases)
     _speed(router, catalog, [case.problem for case in cases])
-    _agreement()
 
 
 def _chains(router, cases):
@@ -46,11 +52,12 @@ def _chains(router, cases):
 
 def _speed(router, catalog, problems):
     corpus, settings = Corpus(Catalog.from_dict(catalog)), DepthSettings()
-    known, now = corpus.index(Entities), datetime.now(timezone.utc)
+    network = network_of(corpus, corpus.everything, corpus.everything)
+    now = datetime.now(timezone.utc)
     fast = router.using(mode="fast")
     steps = {
         "profile and gate": lambda problem: decide(
-            profile_of(problem, now, settings.cues, known, corpus.everything), settings
+            profile_of(problem, now, settings.cues, network), settings
         ),
         "fast route": lambda problem: fast.route(problem, now=NOW),
         "deep route": lambda problem: router.route(problem, now=NOW),
@@ -59,11 +66,36 @@ def _speed(router, catalog, problems):
     print_table([f"{NOTES:,} notes, ms", "Median", "p95"], rows)
 
 
-def _agreement():
-    labelled = json.loads((ROOT / "tests/strategies/depth/gate_questions.json").read_text())
-    router = Router({"entries": [{"slug": "names", "entities": labelled["entities"]}]}, "depth")
+def _questions(file):
+    return [json.loads(line) for line in file.read_text(encoding="utf-8").split("\n") if line]
+
+
+def _is_whole(result, question):
+    return set(question["relevant"]) <= set(slugs(result))
+
+
+def _public(file):
+    router, questions = Router.load(file.with_name("catalog.json"), "depth"), _questions(file)
     rows = []
-    for label in ("deep", "fast"):
-        gates = [outcomes(router.route(problem, now=NOW))["gate"] for problem in labelled[label]]
-        rows.append([label, len(gates), gates.count(label)])
-    print_table(["Model-labelled", "Questions", "The gate agrees"], rows)
+    for name in ("depth", "weighted"):
+        own = router.using(name)
+        answers = [(own.route(question["problem"], now=NOW), question) for question in questions]
+        recall = mean(mean(slug in slugs(r)[:5] for slug in q["relevant"]) for r, q in answers)
+        whole = mean(_is_whole(*answer) for answer in answers)
+        deep = mean(result.to_dict().get("depth") == "deep" for result, _ in answers)
+        rows.append([name, f"{recall:.2f}", f"{whole:.0%}", f"{deep:.0%}"])
+    print_table([file.parent.name, "Recall@5", "Whole chain in the top ten", "Sent deep"], rows)
+
+
+def _incidents(questions):
+    router, rows = Router(sample_catalog("incidents")), []
+    chains, lookups = ([q for q in questions if q["group"] == g] for g in ("chain", "lookup"))
+    first = [slugs(router.using("weighted").route(q["problem"], now=NOW))[:1] for q in lookups]
+    for mode in ("auto", "fast", "deep"):
+        own = router.using(mode=mode)
+        whole = sum(_is_whole(own.route(q["problem"], now=NOW), q) for q in chains)
+        answers = [own.route(question["problem"], now=NOW) for question in lookups]
+        kept = sum(slugs(result)[:1] == slug for result, slug in zip(answers, first, strict=True))
+        rows.append([mode, whole, sum(result.depth == "fast" for result in answers), kept])
+    counts = f"Of {len(chains)} chains, whole", f"Of {len(lookups)} look-ups, fast"
+    print_table(["Incident notes, by mode", *counts, "Keep their first row"], rows)

@@ -1,13 +1,16 @@
 """What kind of question a problem is, and what it names."""
 
+import re
 from datetime import datetime
+from itertools import pairwise
 from typing import Any, NamedTuple
 
-from router.index.entities import IDENTIFIER, Entities, Entity, folded, key_of
-from router.index.mask import Mask
+from router.index.entities import CAPITALISED, DECLARED, TITLE, Entity, capitalised, folded, key_of
 from router.strategies.depth.cues import INTENTS, MARKERS, Cues
+from router.strategies.depth.network import Network
 from router.strategies.depth.patterns import ENTITY, Sentence
 from router.strategies.depth.windows import EARLIEST, LATEST, Window, find_window
+from router.text.codes import IDENTIFIER
 from router.text.display import one_line
 from router.text.stopwords import STOPWORDS
 
@@ -29,6 +32,13 @@ class Profile(NamedTuple):
     entities: list[Entity]
     window: Window | None
     has_subject: bool
+    said: list[str]
+
+    @property
+    def closed(self) -> set[str]:
+        """The question's own names and words, which tie nothing: they are scored directly."""
+        pairs = map(" ".join, pairwise(self.said))
+        return {entity.key for entity in self.entities}.union(self.said, pairs)
 
     @property
     def entity_types(self) -> list[str]:
@@ -48,10 +58,10 @@ class Profile(NamedTuple):
         }
 
 
-def profile_of(problem: str, now: datetime, cues: Cues, known: Entities, visible: Mask) -> Profile:
+def profile_of(problem: str, now: datetime, cues: Cues, network: Network) -> Profile:
     line = one_line(problem.replace(_PLACEHOLDER, " "))
-    shaped = list(IDENTIFIER.finditer(line))
-    window, rest = find_window(IDENTIFIER.sub(_PLACEHOLDER, line), now)
+    shaped = list(re.finditer(IDENTIFIER, line))
+    window, rest = find_window(re.sub(IDENTIFIER, _PLACEHOLDER, line), now)
     said: list[str] = []
     names: dict[tuple[int, int], Entity] = {}
     for piece, found in zip(rest.split(_PLACEHOLDER), [*shaped, None], strict=True):
@@ -60,11 +70,19 @@ def profile_of(problem: str, now: datetime, cues: Cues, known: Entities, visible
             key, start = key_of(found[0]), len(said)
             said += key.split()
             names[start, len(said)] = Entity(key, found[0], found.lastgroup or "")
-    for start, end, key in known.mentions(said):
-        entity = known.known(key, visible)
-        if entity:
+    for start, end, key in network.mentions(said):
+        if entity := network.known(key):
             names[start, end] = entity
-    entities, said = _take_names(said, names)
+    # Any word may open a sentence, so there its capital counts only if it is a title.
+    written = [
+        network.known(name.key)
+        for name in capitalised(rest)
+        if name.role == CAPITALISED or network.role(name.key) == TITLE
+    ]
+    found_names = [*_take_names(said, names)[0], *filter(None, written)]
+    # A title may hold a declared name or a cue, so names found in text hide neither.
+    declared, said = _take_names(said, {at: e for at, e in names.items() if e.role == DECLARED})
+    entities = list({entity.key: entity for entity in declared + found_names}.values())
 
     sentence = Sentence(said)
     found_cues = {intent: sentence.find(cues.compiled[intent]) for intent in INTENTS}
@@ -76,7 +94,8 @@ def profile_of(problem: str, now: datetime, cues: Cues, known: Entities, visible
     intent, confidence = _intent(found_cues)
     asking = " ".join([*markers.values(), *(cue for found in found_cues.values() for cue in found)])
     has_subject = bool(set(said) - STOPWORDS - _ABOUT_ANYTHING - set(asking.split()))
-    return Profile(intent, confidence, found_cues[intent], markers, entities, window, has_subject)
+    own_cues, asked = found_cues[intent], folded(line)
+    return Profile(intent, confidence, own_cues, markers, entities, window, has_subject, asked)
 
 
 def _take_names(

@@ -1,4 +1,4 @@
-"""The deep path's rows: the shortlist from the best chunks, reranked."""
+"""The deep path's rows: the strongest candidates, by chunk, reranked."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -6,96 +6,83 @@ from collections.abc import Iterator, Sequence
 from router import fate
 from router.catalog.entry import Entry
 from router.errors import RouteError, describe
-from router.explanation import DECIMALS, Explanation
+from router.explanation import DECIMALS
 from router.fate import Fate
 from router.row import Account, Row
+from router.strategies.depth.account import account, terms_of
 from router.strategies.depth.chunks import Chunk
 from router.strategies.depth.evidence import Evidence
-from router.strategies.depth.rerank import Rerank
-from router.strategies.depth.settings import DepthSettings, Reranker
-
-NO_EVIDENCE = (
-    "No entry names the question's entities, is tied to one that does, or matches its text."
-)
+from router.strategies.depth.settings import Reranker
 
 
 class DeepRanking:
-    """`rescued` are the shortlisted entries whose chunks were not kept."""
+    """`candidates` come strongest first. `rescued` are shortlisted from chunks not kept."""
 
     def __init__(
-        self, problem: str, evidence: Evidence, chunks: list[Chunk], settings: DepthSettings
+        self, problem: str, evidence: Evidence, candidates: list[int], chunks: list[Chunk]
     ) -> None:
         self._evidence = evidence
-        self._settings = settings
-        self._rerank = Rerank(evidence, settings)
+        self._settings = settings = evidence.settings
         self._chunk_of = {position: chunk for chunk in chunks for position in chunk.positions}
         self._in_kept = {p for chunk in chunks[: settings.max_chunks] for p in chunk.positions}
-        shortlist = self._shortlist()
+        # The strongest stay whatever their chunk, since a chain crosses months.
+        shortlist = [
+            position
+            for place, position in enumerate(candidates)
+            if place < settings.max_rescued or position in self._in_kept
+        ][: settings.max_rerank]
         self.rescued = [position for position in shortlist if position not in self._in_kept]
         if settings.reranker and shortlist:
             entries = [evidence.network.entries[position] for position in shortlist]
             scores = _callers_scores(settings.reranker, problem, entries)
         else:
-            scores = [self._rerank.score(p, self._chunk_of[p]) for p in shortlist]
+            scores = list(map(self._score, shortlist))
         self._scores = dict(zip(shortlist, scores, strict=True))
 
     def rows(self) -> Iterator[Row]:
-        for position in sorted(self._scores, key=lambda p: (-self._scores[p], p)):
-            yield self._row(position, self._scores[position])
+        return map(self._row, sorted(self._scores, key=lambda p: (-self._scores[p], p)))
 
     def count(self) -> int:
         return len(self._scores)
 
     def row(self, position: int) -> Row | None:
-        if position in self._scores:
-            return self._row(position, self._scores[position])
-        if not self._evidence.exists(position):
-            return None
-        return self._row(position, self._rerank.score(position, self._chunk_of.get(position)))
+        return self._row(position) if terms_of(self._evidence, position, None) else None
 
     def rejection(self, position: int) -> Fate | None:
         if position in self._scores:
             return None
-        settings = self._settings
-        if not self._evidence.exists(position):
-            refusal = self._evidence.text.rejection(position)
-            if refusal and refusal.stage == fate.UNDER_THRESHOLD:
-                return refusal
-            reason = "It names none of the question's entities, is tied to no entry that does, "
-            return Fate(fate.NO_EVIDENCE, reason + "and does not match the text.")
-        if position not in self._chunk_of:
-            reason = f"It is not among the {settings.max_candidates} strongest candidates."
-        elif position not in self._in_kept:
+        settings, evidence = self._settings, self._evidence
+        if position in self._in_kept:
+            reason = f"It is not among the {settings.max_rerank} entries that were reranked."
+        elif position in self._chunk_of:
             start = self._chunk_of[position].start
             reason = f"Its time chunk ({start}) is not among the best {settings.max_chunks}."
+        elif evidence.is_by_date_alone:
+            return Fate(fate.NO_EVIDENCE, "It is not dated in the time that the question asks for.")
+        elif terms_of(evidence, position, None) or not (
+            refusal := evidence.text.rejection(position)
+        ):
+            reason = "It is not among the strongest candidates."
+        elif refusal.stage == fate.NO_EVIDENCE:
+            reason = "It names none of the question's entities, is tied to no entry that matches, "
+            return Fate(fate.NO_EVIDENCE, reason + "and does not match the text.")
         else:
-            reason = f"It is not among the {settings.max_rerank} entries that were reranked."
+            return refusal
         return Fate(fate.UNDER_THRESHOLD, reason)
 
-    def _shortlist(self) -> list[int]:
-        """The kept chunks' entries, and the strongest from any chunk: a chain crosses months."""
-        found = filter(self._evidence.exists, self._chunk_of)
-        ranked = sorted(found, key=lambda position: (-self._rerank.score(position, None), position))
-        return [
-            position
-            for place, position in enumerate(ranked)
-            if place < self._settings.max_rescued or position in self._in_kept
-        ][: self._settings.max_rerank]
+    def _score(self, position: int) -> float:
+        terms = terms_of(self._evidence, position, self._chunk_of.get(position))
+        points = [round(weight * strength, DECIMALS) for _, _, weight, strength in terms]
+        return round(math.fsum(points), DECIMALS)
 
-    def _row(self, position: int, score: float) -> Row:
+    def _row(self, position: int) -> Row:
         entry, by_text = self._evidence.network.entries[position], self._evidence.text.row(position)
+        score = self._scores[position] if position in self._scores else self._score(position)
         return Row(entry, position, score, self._account, by_text.confidence if by_text else 0.0)
 
     def _account(self, position: int) -> Account:
-        chunk = self._chunk_of.get(position)
-        if not self._settings.reranker or position not in self._scores:
-            return self._rerank.account(position, chunk)
-        score = self._scores[position]
-        return Account(
-            Explanation.sum("score", [Explanation.leaf("the caller's reranker", score)]),
-            {"reranker": score},
-            details=self._rerank.details(position, chunk),
-        )
+        reranked = self._scores.get(position) if self._settings.reranker else None
+        return account(self._evidence, position, self._chunk_of.get(position), reranked)
 
 
 def _callers_scores(reranker: Reranker, problem: str, entries: Sequence[Entry]) -> list[float]:

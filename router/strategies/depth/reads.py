@@ -10,7 +10,7 @@ from router.index.corpus import Corpus
 from router.index.entities import key_of
 from router.query import Query
 from router.stages.partition import funnel
-from router.strategies.depth.network import Network
+from router.strategies.depth.network import network_of
 from router.strategies.depth.windows import LATEST, Window
 
 
@@ -23,7 +23,7 @@ class EntityIndex:
         corpus = Corpus(catalog if isinstance(catalog, Catalog) else Catalog.from_dict(catalog))
         narrowed = funnel(corpus, Query("", scope=scope).scope)
         visible = narrowed[-1][1] if narrowed else corpus.everything
-        self._network = Network(corpus, visible, visible)
+        self._network = network_of(corpus, visible, visible)
 
     def naming(self, entity: str) -> list[str]:
         """The slugs of the entries that name an entity, in any letter case."""
@@ -35,10 +35,8 @@ class EntityIndex:
 
     def neighbours(self, entity: str) -> list[str]:
         """The slugs of the entries one link or shared entity away from those that name it."""
-        network, holders = self._network, self._holders(entity)
-        shared = {key for position in holders for key in network.entities.of[position]}
-        found = {other for key in shared for other in network.holders(key)}
-        found.update(other for position in holders for other, _ in network.linked(position))
+        ties, holders = self._network.ties, self._holders(entity)
+        found = {other for position in holders for tie in ties[position] for other in tie.targets}
         return self._slugs(sorted(found.difference(holders)))
 
     def between(self, start: str | date, end: str | date) -> list[str]:
@@ -54,7 +52,8 @@ class EntityIndex:
     def _holders(self, entity: object) -> list[int]:
         if not isinstance(entity, str):
             raise RouteError(f"an entity's name must be text, not {describe(entity)}")
-        return self._network.holders(key_of(entity))
+        known = self._network.known(key_of(entity))
+        return sorted(self._network.naming(known)) if known else []
 
     def _slugs(self, positions: Iterable[int]) -> list[str]:
         return [self._network.entries[position].slug for position in positions]

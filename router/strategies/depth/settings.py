@@ -71,15 +71,18 @@ class DepthSettings(WeightedSettings):
     max_rerank: int = setting(100, low=1)
     max_rescued: int = setting(20)
     entity_weight: float = setting(1.0, high=_HEAVIEST)
-    neighbour_weight: float = setting(0.6, high=_HEAVIEST)
+    neighbour_weight: float = setting(1.5, high=_HEAVIEST)
     hop_decay: float = setting(0.8, high=1)
-    chain_weight: float = setting(1.0, high=_HEAVIEST)
+    chain_weight: float = setting(2.5, high=_HEAVIEST)
     max_chains: int = setting(3)
     outside_window: float = setting(0.5, high=1)
-    window_weight: float = setting(0.1, high=_HEAVIEST)
-    text_weight: float = setting(0.3, high=_HEAVIEST)
+    window_weight: float = setting(0.5, high=_HEAVIEST)
+    text_weight: float = setting(1.0, high=_HEAVIEST)
     chunk_weight: float = setting(0.3, high=_HEAVIEST)
     reranker: Reranker | None = None
+
+    # The upgrade's, but last so that settings given by position keep their places.
+    upgrade_gap: float = setting(0.2, high=1)
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -6,18 +6,18 @@ from itertools import islice
 
 from router import fate
 from router.flow import Detail, Exit, Flow, Jump, Stage
-from router.index.entities import Entities
+from router.index.entities import DECLARED
 from router.stages.declared import ADMISSION, DELIVERY, FILTER
 from router.stages.run import Ranking, Run, counts
 from router.strategies.base import Strategy
-from router.strategies.depth.candidates import gather
 from router.strategies.depth.chunks import Chunk, chunk_size, score_chunks
 from router.strategies.depth.evidence import Evidence
 from router.strategies.depth.gate import decide
-from router.strategies.depth.network import Network
+from router.strategies.depth.network import Network, network_of
 from router.strategies.depth.profile import Profile, profile_of
-from router.strategies.depth.ranking import NO_EVIDENCE, DeepRanking
+from router.strategies.depth.ranking import DeepRanking
 from router.strategies.depth.settings import DepthSettings
+from router.strategies.depth.upgrade import shortcomings
 from router.strategies.weighted import Weighted
 from router.strategies.weighted.settings import DEFAULT_LIMIT
 
@@ -33,7 +33,12 @@ class Depth(Strategy[DepthSettings]):
         Stage("profile", "Profile: intent, entities, time window"),
         Stage("gate", "Signals reach the threshold?", "no", jump=Jump("candidates", "yes")),
         Stage("fast", "Fast: weighted ranking"),
-        Stage("upgrade", "Weak answer, and upgrade allowed?", "yes", jump=Jump("evidence", "no")),
+        Stage(
+            "upgrade",
+            "Answer falls short, and upgrade allowed?",
+            "yes",
+            jump=Jump("evidence", "no"),
+        ),
         Stage("candidates", "Deep: entities, neighbours, window, text"),
         Stage("chunks", "Time chunks, scored on five parts"),
         Stage("rerank", "Rerank the shortlist"),
@@ -46,17 +51,17 @@ class Depth(Strategy[DepthSettings]):
         *DELIVERY,
     )
     claim_ceiling = (
-        "A ranking by words, shared entities, links and dates; "
+        "A ranking by words, word vectors, shared names, links and dates; "
         "a chain of entries shows that they are connected, not that one caused another."
     )
     anti_claims = (
-        "not_embedding_search",
+        "not_language_understanding",
         "not_model_extraction",
         "not_causal_inference",
         "not_question_answering",
     )
     source_refs = (
-        *(f"router/strategies/depth/{name}.py" for name in ("strategy", "gate", "rerank")),
+        *(f"router/strategies/depth/{name}.py" for name in ("strategy", "gate", "evidence")),
         *Weighted.source_refs,
     )
 
@@ -65,41 +70,37 @@ class Depth(Strategy[DepthSettings]):
         run.filter()
         query, size = run.query, run.candidates.count
 
-        known = self.corpus.index(Entities)
-        profile = profile_of(query.problem, query.now, self.settings.cues, known, run.visible)
+        network = network_of(self.corpus, run.visible, run.candidates)
+        profile = profile_of(query.problem, query.now, self.settings.cues, network)
         run.step("profile", profile.intent, lambda: profile.to_dict() | {"out": size})
         gate = decide(profile, self.settings)
-        run.step("gate", gate.depth, gate.to_dict)
+        run.step("gate", gate["gate_depth"], gate)
+        is_deep = gate["gate_depth"] == "deep"
 
         text = self._weighted.rank(query.problem, run.candidates, query.include_notes)
-        if gate.depth == "deep":
+        if is_deep:
             self._may_upgrade(False)
         else:
             run.step("fast", "scored")
-        if gate.depth == "deep" or self._upgrade(run, profile, text):
-            ranking: Ranking = self._deep(run, profile, text)
-            depth = "deep"
-        else:
-            ranking, depth = text, "fast"
+        ranking: Ranking = text
+        evidence = None
+        if is_deep or self._upgrade(run, profile, network, text):
+            evidence = Evidence(profile, network, text, self.settings)
+            ranking = self._deep(run, evidence)
 
-        run.fields["depth"] = lambda: depth
+        run.fields["depth"] = lambda: "deep" if evidence else "fast"
         run.step("evidence", "applied", lambda: counts(size, ranking.count()))
-        by_entities = depth == "deep" and profile.entities
-        run.deliver(ranking, DEFAULT_LIMIT, lambda: NO_EVIDENCE if by_entities else text.reason)
+        run.deliver(ranking, DEFAULT_LIMIT, lambda: _why_none(evidence) or text.reason)
 
-    def _upgrade(self, run: Run, profile: Profile, text: Ranking) -> bool:
-        """Whether the fast answer is weak enough to go deep after all, and the limiter agrees."""
+    def _upgrade(self, run: Run, profile: Profile, network: Network, text: Ranking) -> bool:
+        """Whether the fast answer falls short, and the limiter lets it go deep after all."""
         settings = self.settings
-        best = list(islice(text.rows(), max(settings.upgrade_rows, 1)))
-        confidence = (best[0].confidence or 0.0) if best else 0.0
-        wants_breadth = bool(profile.cues) and profile.intent in ("causal", "exploratory")
-        reasons = []
-        if settings.mode == "auto" and confidence < settings.upgrade_confidence:
-            reasons.append(f"top confidence is under {settings.upgrade_confidence:g}")
-        if settings.mode == "auto" and wants_breadth and len(best) < settings.upgrade_rows:
-            reasons.append(f"{profile.intent} question with under {settings.upgrade_rows} rows")
+        best = list(islice(text.rows(), max(settings.upgrade_rows, DEFAULT_LIMIT)))
+        is_free = settings.mode == "auto"
+        reasons = list(shortcomings(profile, best, network, settings)) if is_free else []
         is_granted = self._may_upgrade(bool(reasons))
         outcome = "upgraded" if is_granted else "refused" if reasons else "not_needed"
+        confidence = best[0].confidence if best else 0.0
         run.step("upgrade", outcome, {"top_confidence": confidence, "reasons": reasons})
         return is_granted
 
@@ -108,19 +109,16 @@ class Depth(Strategy[DepthSettings]):
         limiter = self.settings.limiter
         return limiter.admit(is_wanted) if limiter else is_wanted
 
-    def _deep(self, run: Run, profile: Profile, text: Ranking) -> DeepRanking:
+    def _deep(self, run: Run, evidence: Evidence) -> DeepRanking:
         settings = self.settings
-        network = Network(self.corpus, run.visible, run.candidates)
-        evidence = Evidence(profile, network, text, settings)
-        found = gather(evidence, settings.max_candidates)
-        sources = dict(Counter(found.values()))
-        run.step("candidates", "gathered", {"count": len(found), "sources": sources})
+        found = list(islice(evidence.totals(), settings.max_candidates))
+        run.step("candidates", "gathered", lambda: _sources(evidence, found))
 
-        size = chunk_size(evidence, found, settings)
-        chunks = score_chunks(evidence, found, size, run.query.now, settings)
+        size = chunk_size(evidence, found)
+        chunks = score_chunks(evidence, found, size, run.query.now)
         run.step("chunks", size, lambda: _chunks_detail(chunks, settings.max_chunks))
 
-        ranking = DeepRanking(run.query.problem, evidence, chunks, settings)
+        ranking = DeepRanking(run.query.problem, evidence, found, chunks)
         detail = {"count": ranking.count(), "rescued": len(ranking.rescued)}
         run.step("rerank", "custom" if settings.reranker else "default", detail)
         return ranking
@@ -130,9 +128,24 @@ class Depth(Strategy[DepthSettings]):
         return Weighted(self.corpus, self.costs, self.settings)
 
 
+def _why_none(evidence: Evidence | None) -> str:
+    if evidence and evidence.is_by_date_alone:
+        return "No entry is dated in the time that the question asks for."
+    if evidence and any(entity.role == DECLARED for entity in evidence.profile.entities):
+        return "No entry names the question's entities or matches its text."
+    return ""
+
+
+def _sources(evidence: Evidence, found: list[int]) -> Detail:
+    """How many candidates there are, by the first part of the score that each has."""
+    parts = evidence.strengths.items()
+    firsts = (next(part for part, has in parts if position in has) for position in found)
+    return {"count": len(found), "sources": dict(Counter(firsts))}
+
+
 def _chunks_detail(chunks: list[Chunk], kept: int) -> Detail:
-    shown = enumerate(chunks[: max(kept, _CHUNKS_TRACED)])
-    return {
-        "chunk_count": len(chunks),
-        "chunks": [chunk.to_dict() | {"kept": place < kept} for place, chunk in shown],
-    }
+    shown = [
+        {"start": start, "entries": len(members), "score": score, "parts": parts, "kept": n < kept}
+        for n, (start, members, score, parts) in enumerate(chunks[: max(kept, _CHUNKS_TRACED)])
+    ]
+    return {"chunk_count": len(chunks), "chunks": shown}

@@ -1,106 +1,89 @@
 """Paths outward from the entries that a question points at, strongest first."""
 
 import math
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping
 from heapq import heappop, heappush
 from itertools import count
 from typing import NamedTuple
 
-from router.strategies.depth.network import Network
+from router.strategies.depth.network import Network, Tie
 from router.strategies.depth.settings import DepthSettings
 
 # Enough places to order by, and few enough that every platform agrees.
 PLACES = 4
-
-
-class Anchor(NamedTuple):
-    """Where a walk starts: an entity of the question, or one of its best text matches."""
-
-    name: str
-    weight: float
-    holders: frozenset[int]
-    is_entity: bool
-
-
-class Tie(NamedTuple):
-    """One hop: a link of type `via`, or the shared entity whose key is `via`."""
-
-    via: str
-    is_link: bool
-    strength: float
+# What a mere phrase, or a passing mention of a name in the question, is worth beside a name.
+LOOSE = 0.4
+# Finding an entry's ties means reading it, so past the leads a walk reads only this many letters.
+MOST_READ = 30_000
 
 
 class Path(NamedTuple):
-    """`strength` is the product of the anchor's weight and the ties' strengths."""
+    """`ways` is the product of its ties' ways: how many paths like it there are."""
 
-    anchor: Anchor
     entries: tuple[int, ...]
     ties: tuple[Tie, ...]
     strength: float
+    ways: int = 1
+
+    @property
+    def share(self) -> float:
+        """What is left of its strength when nothing picks it out from the paths like it."""
+        return 1 / math.sqrt(math.sqrt(self.ways))
+
+    def times(self, factor: float) -> "Path":
+        return Path(self.entries, self.ties, round(self.strength * factor, PLACES), self.ways)
 
 
-def rarity(degree: int, settings: DepthSettings) -> float:
-    """1 for an entity that few entries name, falling as it becomes a hub."""
-    return 1.0 if degree <= settings.rare_degree else math.sqrt(settings.rare_degree / degree)
-
-
-def tie_strength(degree: int, network: Network, settings: DepthSettings) -> float:
-    """What sharing an entity says: most for just two entries, nothing for much of the catalog."""
-    is_generic = degree > max(settings.rare_degree, settings.generic_share * network.size)
-    return (
-        0.0 if degree < 2 or is_generic else round((degree - 1) ** -settings.hub_discount, PLACES)
-    )
+def open_ties(
+    ties: list[Tie], closed: Collection[str], network: Network, settings: DepthSettings
+) -> Iterator[Tie]:
+    """Without the names in `closed`, those that much of the catalog has, and common phrases."""
+    for tie in ties:
+        common = 0 if tie.kind == "phrase" else settings.generic_share * network.size
+        is_telling = len(tie.targets) <= max(settings.rare_degree, common)
+        if tie.kind == "link" or (is_telling and tie.via not in closed):
+            yield tie
 
 
 def walk(
-    anchor: Anchor,
-    seeds: Sequence[int],
+    leads: Mapping[int, float],
     closed: Collection[str],
     goals: Collection[int],
+    outside: Collection[int],
     network: Network,
     settings: DepthSettings,
 ) -> Iterator[Path]:
-    """The strongest path to each entry in reach. Entities in `closed` are not crossed.
+    """The strongest path from each lead to each entry in reach.
 
-    After `max_candidates` entries it goes no further, but still looks along the ties it has met
-    for `goals`, which costs little.
+    After `max_candidates` paths it goes no further, but still looks along the ties it has met for
+    `goals`, which costs little.
     """
-    room = settings.max_candidates
-    seen, crossed = set(anchor.holders), set(closed)
-    waiting: list[tuple[float, int, Path, Tie, Sequence[int]]] = []
-    order = count()
+    room, unread, order = settings.max_candidates, MOST_READ, count()
+    seen = {lead: {lead} for lead in leads}
+    # Each is a tie to cross from the end of a path or, with no tie, an end that is yet to be read.
+    waiting: list[tuple[float, int, Path, Tie | None]] = []
 
-    def offer(path: Path, tie: Tie, targets: Sequence[int]) -> None:
-        reach = round(path.strength * tie.strength * settings.hop_decay ** len(path.ties), PLACES)
-        if reach and reach >= settings.min_reach:
-            heappush(waiting, (-reach, next(order), path, tie, targets))
+    def offer(strength: float, path: Path, tie: Tie | None) -> None:
+        if strength and strength >= settings.min_reach and len(path.ties) < settings.max_hops:
+            heappush(waiting, (-round(strength, PLACES), next(order), path, tie))
 
-    def extend(path: Path) -> None:
-        if len(path.ties) >= settings.max_hops:
-            return
-        here = path.entries[-1]
-        for other, kind in network.linked(here):
-            if other not in seen:
-                offer(path, Tie(kind, True, 1.0), (other,))
-        for key in network.entities.of[here]:
-            if key not in crossed:
-                holders = network.holders(key)
-                offer(path, Tie(key, False, tie_strength(len(holders), network, settings)), holders)
-
-    for seed in seeds:
-        extend(Path(anchor, (seed,), (), anchor.weight))
+    for lead, strength in leads.items():
+        offer(strength, Path((lead,), (), strength), None)
     while waiting:
-        _, _, path, tie, targets = heappop(waiting)
-        if not tie.is_link:
-            if tie.via in crossed:
-                continue
-            crossed.add(tie.via)
-        ties, strength = (*path.ties, tie), path.strength * tie.strength
-        for target in targets:
-            if (room or target in goals) and target not in seen:
-                seen.add(target)
-                longer = Path(anchor, (*path.entries, target), ties, strength)
-                yield longer
-                if room:
+        negated, _, path, tie = heappop(waiting)
+        reached, last = seen[path.entries[0]], path.entries[-1]
+        if tie:
+            for target in tie.targets:
+                if target not in reached and (room > 0 or target in goals):
+                    reached.add(target)
                     room -= 1
-                    extend(longer)
+                    reach = -negated * (settings.outside_window if target in outside else 1)
+                    ties, ways = (*path.ties, tie), path.ways * tie.ways
+                    yield (longer := Path((*path.entries, target), ties, reach, ways))
+                    offer(reach * settings.hop_decay, longer, None)
+        elif not path.ties or (room > 0 and unread > 0):
+            unread -= len(network.text[last]) * bool(path.ties)
+            own = network.ties[last] + ([] if path.ties else network.phrases[last])
+            for tie in open_ties(own, closed, network, settings):
+                worth = LOOSE if tie.kind == "phrase" else 1
+                offer(-negated * worth * tie.ways**-settings.hub_discount, path, tie)

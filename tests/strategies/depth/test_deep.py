@@ -33,7 +33,7 @@ def test_a_bridge_is_found_with_no_shared_word_and_outranks_words_alone():
     assert slugs(result)[2:] == ["bridge", "wordy"]
     assert result.rows[2].evidence_path == ["start", "bridge", "end"]
     assert result.rows[2].evidence_ties == ["shares Glasswing", "shares Copper Heron"]
-    assert result.rows[2].match_breakdown["neighbour"] == 0.6
+    assert result.rows[2].match_breakdown["text"] < result.rows[2].match_breakdown["neighbour"]
     assert result.fate_of("lunch").stage == "no_evidence"
     assert_adds_up(result.to_dict())
 
@@ -95,11 +95,15 @@ def test_without_entities_links_are_followed_from_the_best_text():
     assert slugs(result) == ["checkout-timeouts", "pool"]
 
 
-def test_a_chain_between_weak_text_matches_stays_below_naming_an_entity():
-    ends = [{"slug": f"checkout-timeouts-{side}", "links": "pool"} for side in "ab"]
-    rows = depth(*ends, {"slug": "pool"}, mode="deep").route("why the checkout timeouts").rows
-    assert rows[2].slug == "pool"
-    assert 0 < rows[2].match_breakdown["chain"] <= 0.3
+def test_of_many_neighbours_the_one_that_supplies_the_missing_words_is_first():
+    lead = {"slug": "lead", "description": "The rusty barge was built in Varnholm"}
+    texts = {"a": "Varnholm has a fair", "b": "Varnholm has a mayor", "c": "A choir in Varnholm"}
+    others = [{"slug": slug, "description": text} for slug, text in texts.items()]
+    rival = {"slug": "rival", "description": "the mayor of somewhere else"}
+    result = depth(lead, *others, rival).route("who is mayor where the rusty barge was built")
+    assert slugs(result)[:2] == ["lead", "b"]
+    assert result.rows[1].match_breakdown["chain"] > 0
+    assert_adds_up(result.to_dict())
 
 
 def test_a_chunks_five_parts():
@@ -107,8 +111,8 @@ def test_a_chunks_five_parts():
     entries = dated("a", "2025-05-19", links=links), {"slug": "b", "created": "2025-05-19"}
     result = depth(*entries, mode="deep").route("INC-2041 and INC-9999", now=NOW)
     (chunk,) = detail(result, "chunks")["chunks"]
-    halves = {"coverage": 0.15, "density": 0.1, "causal": 0.1, "centrality": 0.075}
-    assert chunk["parts"] == halves | {"recency": 0.075}
+    halves = {"coverage": 0.15, "density": 0.1, "causal": 0.1, "recency": 0.075}
+    assert chunk["parts"] == halves | {"centrality": 0.15}
 
 
 @pytest.mark.parametrize(

@@ -73,7 +73,9 @@ def test_intent_is_the_kind_with_most_cues(problem, intent, confidence):
     ("problem", "forced"),
     [
         ("CVE-2024-1234", True),
-        ("what is the root cause of INC-2041", True),
+        ("what is the status of INC-2041", True),
+        ("what is the root cause of INC-2041", False),
+        ("What led to the duplicate invoices?", False),
         ("what is INC-2041 in eu-west", False),
         ("what is every alias of APT29", False),
     ],

@@ -6,7 +6,7 @@ from router import RouteError, Router
 from router.depth import UpgradeLimiter
 from router.samples import sample_catalog
 from tests.strategies.depth.asking import MOTIVATING, depth, detail
-from tests.support import outcomes
+from tests.support import outcomes, slugs
 
 INCIDENTS = Router(sample_catalog("incidents"))
 WEAK = "lunch menu picnic parking cache"
@@ -38,8 +38,58 @@ def test_few_rows_upgrade_only_a_cued_question(problem, outcome):
 
 
 def test_a_small_limit_is_not_few_rows():
-    router = INCIDENTS.using(upgrade_confidence=0)
-    assert outcomes(router.route("why did checkout fail", limit=1))["upgrade"] == "not_needed"
+    router = INCIDENTS.using(upgrade_confidence=0, upgrade_gap=1)
+    result = router.route("why did the nightly backup fail", limit=1)
+    assert outcomes(result)["upgrade"] == "not_needed"
+
+
+NOTES = (
+    {"slug": "breach", "description": "The intruder installed Glasswing on the gateway"},
+    {"slug": "author", "description": "Every sample of Glasswing is signed by one group"},
+    {"slug": "laptop", "description": "A laptop was left on the train"},
+    {"slug": "outage", "description": "checkout timed out", "links": "pool"},
+    {"slug": "pool"},
+)
+
+
+@pytest.mark.parametrize(
+    ("problem", "reason"),
+    [
+        ("who wrote the malware that the intruder installed", "no single entry answers it"),
+        ("why has checkout timed out", "it asks for a cause"),
+        ("the intruder installed what on the gateway", None),
+        ("who owned the laptop left on the train, and was it encrypted", None),
+    ],
+)
+def test_the_fast_answer_itself_shows_when_to_go_deep(problem, reason):
+    result = depth(*NOTES, upgrade_confidence=0, upgrade_rows=0).route(problem)
+    reasons = detail(result, "upgrade")["reasons"]
+    assert [found.startswith(reason) for found in reasons] == [True] * bool(reason)
+    assert result.depth == ("deep" if reason else "fast")
+
+
+def test_a_root_cause_is_followed_back():
+    result = INCIDENTS.route("What was the root cause of the duplicate invoices?")
+    assert slugs(result)[0] == "duplicate-invoices"
+    assert {"rebalance-loop", "broker-upgrade"} <= set(slugs(result))
+
+
+@pytest.mark.parametrize(
+    "problem",
+    ["redis eviction policy", "kafka consumer lag", "clock drift on login-service", "INC-1931"],
+)
+def test_going_deep_keeps_a_lookups_first_row(problem):
+    fast, deep = (INCIDENTS.using(mode=mode).route(problem) for mode in ("fast", "deep"))
+    assert slugs(deep)[0] == slugs(fast)[0]
+
+
+def test_notes_from_other_dates_are_marked_or_dropped():
+    first, *rest = INCIDENTS.route("what happened to Redis in April 2025", limit=3).rows
+    assert (first.slug, first.in_window) == ("redis-upgrade", True)
+    assert [row.in_window for row in rest] == [False, False]
+    assert 'outside "in April 2025"' in rest[0].remark
+    by_date = INCIDENTS.route("what happened on 2025-03-14?")
+    assert {row.created for row in by_date.rows} == {"2025-03-14"}
 
 
 def test_the_limiter_counts_every_query_and_refusals_are_traced():
@@ -47,7 +97,7 @@ def test_the_limiter_counts_every_query_and_refusals_are_traced():
     results = [router.route(p) for p in (WEAK, WEAK, MOTIVATING, "redis eviction policy", WEAK)]
     expected = ["upgraded", "refused", None, "not_needed", "upgraded"]
     assert [outcomes(result).get("upgrade") for result in results] == expected
-    assert detail(results[1], "upgrade")["reasons"] == ["top confidence is under 0.4"]
+    assert detail(results[1], "upgrade")["reasons"][0] == "top confidence is under 0.4"
 
 
 def test_no_hundred_queries_hold_more_than_fifteen_upgrades():

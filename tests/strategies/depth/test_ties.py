@@ -1,0 +1,67 @@
+"""What ties two entries when nothing is declared."""
+
+import pytest
+
+from router import Router
+from tests.strategies.depth.asking import depth
+from tests.support import slugs
+
+OTHERS = [{"slug": f"other-{n}", "description": "It rained. Later it was dry."} for n in range(3)]
+
+
+def ties(text, **far):
+    """How the deep path gets from an entry that has `text` to one with the fields `far`."""
+    lead = {"slug": "lead", "description": f"zorbix {text}", "path": "notes/lead.md"}
+    router = depth(lead, {"slug": "far", **far}, *OTHERS, mode="deep", related_words=False)
+    result = router.route("zorbix")
+    assert slugs(result)[0] == "lead"
+    return [tie for row in result.rows if row.slug == "far" for tie in row.evidence_ties]
+
+
+@pytest.mark.parametrize(
+    ("text", "far", "tie"),
+    [
+        ("is in Port Alder", {"display_name": "Port Alder (town)"}, "is titled Port Alder"),
+        ("ran the war of the roses", {"display_name": "The War of the Roses"}, "is titled War"),
+        ("met Émile Vasseur", {"body": "a letter from Émile Vasseur's aunt"}, "shares Émile"),
+        ("uses Glasswing", {"body": "Glasswing is an implant."}, "shares Glasswing"),
+        ("lost its signing key", {"body": "rotate the signing key"}, 'shares "signing key"'),
+        ("导致主从延迟", {"display_name": "主从延迟"}, "is titled 主从延迟"),
+        ("see [[Pool size|this]]", {"display_name": "Pool size"}, "wiki link"),
+        ("see [this](../ops/a%20b.md#top)", {"path": "ops/a b.md"}, "Markdown link"),
+        ("see [this](../pool/SKILL.md)", {"path": "pool/SKILL.md"}, "Markdown link"),
+        ("is linked to", {"body": "[back](notes/lead.md)"}, "Markdown link"),
+    ],
+)
+def test_ordinary_text_ties_entries(text, far, tie):
+    (found,) = ties(text, **far)
+    assert found.startswith(tie)
+
+
+@pytest.mark.parametrize(
+    ("text", "far"),
+    [
+        ("failed. Restart it", {"body": "Restart nothing."}),
+        ("is like Slack", {"body": "there is slack in it"}),
+        ("was INC-2041", {"body": "that was INC-1650"}),
+        ("see [this](https://example.com/far.md)", {"path": "far.md"}),
+    ],
+)
+def test_chance_likenesses_do_not(text, far):
+    assert ties(text, **far) == []
+
+
+def test_a_links_path_decides_between_files_of_one_name():
+    lead = {"slug": "lead", "body": "zorbix [x](../b/setup.md)", "path": "a/lead.md"}
+    namesakes = [{"slug": f"in-{folder}", "path": f"{folder}/setup.md"} for folder in "ab"]
+    router = depth(lead, *namesakes, mode="deep", related_words=False)
+    assert slugs(router.route("zorbix")) == ["lead", "in-b"]
+
+
+def test_an_edit_makes_and_breaks_ties_in_entries_that_it_did_not_touch():
+    entries = [{"slug": "lead", "body": "zorbix ran on gizmo"}, {"slug": "far", "body": "gizmo"}]
+    router = Router({"entries": entries}, "depth", mode="deep", related_words=False)
+    assert slugs(router.route("zorbix")) == ["lead"]
+    declared = router.edited(add=[{"slug": "names", "entities": {"host": "gizmo"}}])
+    assert set(slugs(declared.route("zorbix"))) == {"lead", "far", "names"}
+    assert slugs(declared.edited(remove=["names"]).route("zorbix")) == ["lead"]
