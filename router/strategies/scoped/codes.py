@@ -10,18 +10,19 @@ from router.index.parts import Field
 from router.text.codes import ERROR_CODE, PADDED_PREFIXES, with_whole_codes
 from router.text.normalise import Span
 from router.text.passage import Passage
+from router.text.patterns import lazy_pattern
 from router.text.stopwords import STOPWORDS
-from router.text.words import CJK, terms, words
+from router.text.words import CJK, term_of, terms, words
 
-_SHAPE = re.compile(ERROR_CODE)
+_SHAPE = lazy_pattern(ERROR_CODE)
 # Digits alone could be any number, so a text has to call them a SQLSTATE or an error.
-_NUMERIC_SQLSTATE = re.compile(r"sqlstate\W{0,3}([0-9]{5})(?![0-9])", re.IGNORECASE)
+_NUMERIC_SQLSTATE = lazy_pattern(r"sqlstate\W{0,3}([0-9]{5})(?![0-9])", re.IGNORECASE)
 _NAMED_ERROR = (
     r"(?a)\b(?:(?i:sqlstate|error(?: code)?|msg)\W{1,3}(?=[0-9]{4,5}\b)|(?=ER_[A-Z]))(\w+)"
 )
 # A ticket or a host has a code's shape too, but none of these marks.
 _SURELY_AN_ERROR = rf"(?i:{PADDED_PREFIXES})-|\w+-0|[0-9A-Z]{{5}}$"
-_PIECE = re.compile(rf"([^\W_{CJK}]+|\S)(?:-(?=[0-9]))?")
+_PIECE = lazy_pattern(rf"([^\W_{CJK}]+|\S)(?:-(?=[0-9]))?")
 _OTHER_CARD_KINDS = ("environment_fact", "preference", "failure_scenario", "human_correction")
 
 
@@ -39,15 +40,15 @@ def card_terms(text: str) -> list[str]:
 
 
 def problem_terms(problem: str) -> dict[str, str]:
-    """The distinct `card_terms` of a problem, each with the first word that gave it."""
+    """The distinct terms that a problem asks for, each with the first word that gave it."""
     found: dict[str, str] = {}
     for number, part in enumerate(_SHAPE.split(with_whole_codes(problem))):
         if number % 2:
             found.setdefault(part.casefold(), part.upper())
         else:
-            kept = [word for word in words(part) if word not in STOPWORDS]
-            for term, word in zip(terms(part), kept, strict=True):
-                found.setdefault(term, word)
+            for word in words(part):
+                if word not in STOPWORDS:
+                    found.setdefault(term_of(word), word)
     return found
 
 

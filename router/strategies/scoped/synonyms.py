@@ -4,7 +4,7 @@ from collections import ChainMap
 from collections.abc import Mapping
 
 from router.index.corpus import Corpus
-from router.strategies.scoped.codes import card_terms
+from router.strategies.scoped.codes import card_terms, problem_terms
 from router.strategies.scoped.index import CardIndex, Posting
 from router.text.synonyms import Synonyms
 
@@ -18,9 +18,11 @@ def with_synonyms(
     """A card needs every term of a synonym, and earns the points of the one that it has least."""
     points: dict[str, dict[int, int]] = {}
     stand_ins: StandIns = {}
-    for phrase, other in dict.fromkeys(corpus.derived(_synonyms).found_in(problem)):
-        held = {term: postings[term].points for term in card_terms(other)}
-        for position in set.intersection(*map(set, held.values())):
+    found = corpus.derived(card_synonyms).found_in(problem)
+    spelt = [(phrase, other, text) for phrase, other in found for text in (other.lower(), other)]
+    for phrase, other, text in dict.fromkeys(spelt):
+        held = {term: postings[term].points for term in problem_terms(text)}
+        for position in set.intersection(*map(set, held.values())) if held else ():
             least, scored = min((own[position], term) for term, own in held.items())
             for term in phrase:
                 if term not in points:
@@ -31,5 +33,5 @@ def with_synonyms(
     return ChainMap(widened, postings) if widened else postings, stand_ins  # type: ignore[arg-type]
 
 
-def _synonyms(corpus: Corpus) -> Synonyms:
+def card_synonyms(corpus: Corpus) -> Synonyms:
     return Synonyms(corpus.synonyms, card_terms)
