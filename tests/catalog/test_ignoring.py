@@ -92,3 +92,4 @@ def test_a_folder_in_memory_is_ignored_alike():
     wanted = wanted_paths(files)
     catalog = load_files({path: files[path] if path in wanted else b"" for path in files})
     assert [entry.slug for entry in catalog] == ["a"]
+    assert [n.path for n in catalog.notices if n.code == "unsupported"] == ["r/a.png"]

@@ -21,7 +21,10 @@ _EXPORT_FIRST = {
     ".txt": "name the file itself as a source, or rename it to .md",
 }
 _LICENCE = re.compile(r"((UN)?LICEN[CS]ES?|COPYING|NOTICE)([-._].*)?|(?i:licen[cs]e(\.\w+)?)")
-_CLUTTER = re.compile(r"\._.*|\.DS_Store|~\$.*|[jt]sconfig.*\.json|package(-lock)?\.json")
+_CLUTTER = re.compile(
+    r"\._.*|\.DS_Store|~\$.*|[jt]sconfig.*\.json|package(-lock)?\.json"
+    r"|\.git(ignore|attributes|keep|modules)"
+)
 
 
 def read(reading: Reading) -> None:

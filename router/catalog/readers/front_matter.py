@@ -16,6 +16,7 @@ _CLOSERS = {
 _FIRST_CONTENT = re.compile(r"^[ \t]*[^\s#].*", re.MULTILINE)
 _WORD_KEY = re.compile(r"[a-z][\w-]*:|(?i:name|title|description):")
 _COMMENTS = {"<!--": "-->", "{/*": "*/}", "/*": "*/", "{#": "#}"}
+_LINE_START = 200
 _NOT_PROSE = ("#", "//", "[//]:", "[comment]:", "![", "[![")
 _LATE_POLICY = re.compile(
     r"^(---)[ \t]*\n(?=[\w-]+:)(?:(?:[\w-]+:|[ \t#]|- ).*\n){0,40}?"
@@ -59,7 +60,7 @@ def _find_opener(text: str) -> re.Match[str] | None:
         if opener := _OPENER.match(text, place):
             return opener
         end = text.find("\n", place) + 1 or len(text)
-        line = text[place:end].strip()
+        line = text[place : min(end, place + _LINE_START)].strip()
         closer = next((_COMMENTS[mark] for mark in _COMMENTS if line.startswith(mark)), "")
         if closer:
             closed = text.find(closer, place)
