@@ -215,7 +215,7 @@ def test_a_doubtful_table_is_read_when_it_is_named_or_alone(project):
 
 
 @pytest.mark.parametrize(
-    "text", ["name,description,owner\nb,B,ops", "name,body,tags,views\nb,B,x,3"]
+    "text", ["name,description,owner\nb,B,ops", "name,body,pinned,views\nb,B,1,3"]
 )
 def test_a_table_of_entries_is_read_beside_other_files(text):
     assert "b" in load({"a.md": "A.", "b.csv": text})

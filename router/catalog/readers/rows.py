@@ -68,7 +68,8 @@ def _check_figures(rows: Sequence[Row], reading: Reading) -> None:
         if value not in (None, ""):
             is_numeric[key] = is_numeric.get(key, True) and bool(_FIGURE.fullmatch(str(value)))
     fields = {field_for(key) for key, numeric in is_numeric.items() if not numeric}
-    if fields.isdisjoint((*_ROUTING_FIELDS, "slug", "tags", "kind", "severity", "codes")):
+    marks = _ROUTING_FIELDS | {"slug", "tags", "kind", "severity", "codes"}
+    if marks.isdisjoint(map(field_for, is_numeric)):
         if figure := next((k for k in is_numeric if is_numeric[k] and not field_for(k)), None):
             _doubt(f"its column {describe(figure)} holds figures, as other data does", reading)
         elif rows and fields.isdisjoint((*NAME_FIELDS, "description")):
