@@ -1,6 +1,7 @@
 """What the package imports, and that it works once installed away from the checkout."""
 
 import ast
+import graphlib
 import os
 import shutil
 import subprocess
@@ -23,7 +24,9 @@ LAYERS = (
     "strategies",
     "result render",
     "store",
-    "evaluation diagnosis router",
+    "evaluation",
+    "diagnosis",
+    "router",
     "fixtures lint suggestion tree depth",
     "__init__ agent cli __main__",
 )
@@ -49,6 +52,21 @@ def test_imports_point_one_way():
         own = LAYER_OF[path.relative_to(ROOT).parts[1].removesuffix(".py")]
         parts = {name.split(".")[1] for name in imports_of(path) if name.startswith("router.")}
         assert not [part for part in parts if LAYER_OF.get(part, 0) > own], path
+
+
+def test_no_modules_import_each_other_even_late():
+    paths = {
+        ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
+        for path in MODULES
+    }
+    # Importing anything runs the package's own file, which only names the others.
+    del paths["router"]
+    needs = {
+        module: {name if name in paths else name.rpartition(".")[0] for name in imports_of(path)}
+        for module, path in paths.items()
+    }
+    assert "router.result" in needs["router.router"]
+    graphlib.TopologicalSorter(needs).prepare()
 
 
 @pytest.fixture(scope="module")

@@ -2,10 +2,8 @@
 
 import json
 import os
-import resource
 import shutil
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
@@ -13,9 +11,9 @@ from functools import partial
 from pathlib import Path
 
 from router import Router
-from tests.benchmarks.installing import installed
 from tests.benchmarks.peers import save_bm25s
-from tests.benchmarks.timing import print_table, timed
+from tests.benchmarks.processes import installed, timed_process
+from tests.benchmarks.timing import print_table
 from tests.benchmarks.workload import grown, real_text
 from tests.support import ROOT
 
@@ -88,13 +86,11 @@ def _measured(programs, scratch, source, strategy):
 
 
 def _start(environment, command):
-    """The milliseconds that a process takes, and the seconds of processor time."""
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    done, elapsed = timed(partial(subprocess.run, command, env=environment, capture_output=True))
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    """The milliseconds that a process takes, by the clock and by the processor."""
+    done, elapsed, cpu = timed_process(command, env=environment)
     # A route without a match exits with 1 too, but prints its reason.
     assert done.returncode == 0 or done.stdout, done.stderr.decode()
-    return elapsed, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    return elapsed, cpu
 
 
 def _medians(samples):

@@ -8,6 +8,7 @@ import pytest
 
 from router import CatalogError, ItemNotFoundError, Router
 from router.catalog.catalog import STRATEGY_NAMES
+from router.index.index import Index
 from router.store import stamps
 from router.store.saved import SavedContents
 from tests.stages.test_boundaries import WORDS, make_case, make_entry
@@ -46,6 +47,25 @@ def test_an_edited_router_answers_as_a_fresh_one(seed):
         if chance.random() < 0.75:
             assert answers(router, case) == answers(Router({"entries": [*entries.values()]}), case)
     assert answers(first, case) == before
+
+
+@pytest.mark.parametrize("strategy", STRATEGY_NAMES)
+def test_an_edit_analyses_only_its_own_entries(strategy, monkeypatch):
+    entries = [{"slug": f"disk-{number}", "description": "disk full"} for number in range(30)]
+    router = Router({"entries": entries}, strategy)
+    router.route("disk full").to_dict()
+    analysed, make = set(), Index._make
+
+    def watched(index, name, kind, analyse, saved):
+        def noting(entries):
+            analysed.update(entry.slug for entry in entries)
+            return analyse(entries)
+
+        return make(index, name, kind, noting, saved)
+
+    monkeypatch.setattr(Index, "_make", watched)
+    router.edited([{"slug": "a"}, {"slug": "disk-7"}], ["disk-9"]).route("disk full").to_dict()
+    assert analysed == {"a", "disk-7"}
 
 
 @pytest.mark.filterwarnings("ignore:.*has no effect")
