@@ -7,4 +7,4 @@ MAX_NESTING = 64
 MAX_BRACE_EXPANSIONS = 1_000
 
 # The `min_confidence` for a caller who asks on every prompt, and wants silence unless one fits.
-STRICT_CONFIDENCE = 0.4
+STRICT_CONFIDENCE = 0.55

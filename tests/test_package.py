@@ -17,10 +17,10 @@ MODULES = sorted(path for path in ROOT.glob("router/**/*.py") if "generator" not
 # A module may import only from its own layer and those before it.
 LAYERS = (
     "errors limits fate frozen",
-    "text lexicon",
+    "text",
     "catalog samples",
     "index explanation flow query row settings",
-    "stages",
+    "lexicon stages",
     "strategies",
     "result render",
     "store",

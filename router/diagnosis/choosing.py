@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from router.catalog import Entry
 from router.diagnosis.phrases import Phrase, phrases_of
 from router.diagnosis.trial import Trial
-from router.lexicon import english
+from router.lexicon import likeness
 from router.text.negation import split_description
 from router.text.words import terms
 
@@ -27,8 +27,7 @@ class _Subject:
 
     def fit(self, phrase: Phrase) -> float:
         def nearness(term: str) -> int:
-            related = english().related(term) | {term: 100}
-            return max((related[other] for other in related.keys() & self._terms), default=0)
+            return 100 if term in self._terms else round(100 * likeness(term, self.text))
 
         return sum(map(nearness, phrase.terms)) / (100 * len(phrase.terms) or 1)
 

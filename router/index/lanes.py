@@ -142,6 +142,17 @@ class Totals:
             if points[position]:
                 points[position] = max(points[position] + change, 0)
 
+    def reduce(self, members: Mask, halvings: int) -> None:
+        """Take from each member its own points, halved so many times and rounded down."""
+        points = self.points
+        if points.itemsize != 2:
+            for position in members:
+                points[position] -= points[position] >> halvings
+        elif members.count:
+            kept = int.from_bytes(_lane(LANE_MAX >> halvings << halvings) * members.size, "little")
+            lanes = pack(points)
+            self.points = unpack(lanes - ((lanes & members.lanes & kept) >> halvings), members.size)
+
     def count(self, floor: int = 1) -> int:
         """How many entries have at least `floor` points."""
         points = self.points
@@ -199,6 +210,10 @@ class Totals:
         for value in range(min(top, 255), floor - 1, -1):
             if value in low:
                 yield [position for position in _find_all(low, value) if not high[position]]
+
+
+def _lane(value: int) -> bytes:
+    return value.to_bytes(2, "little")
 
 
 def _flags(data: bytes, least: int) -> int:

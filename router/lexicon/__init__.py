@@ -1,21 +1,68 @@
-"""The related-words table: which English words are near which, and how common each is."""
+"""The table of English: how telling each word is, and a vector for what it means."""
 
 import os
-from functools import cache
+import struct
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache
+from operator import mul
+from typing import TypeVar
 
 from router.errors import RouteError
-from router.lexicon.table import Table
+from router.lexicon.table import SPACE, Vectors, Words
+from router.text.words import Memo
 
-TABLE_PATH = os.path.join(os.path.dirname(__file__), "related.bin")
+WORDS_PATH = os.path.join(os.path.dirname(__file__), "words.bin")
+TABLE_PATH = os.path.join(os.path.dirname(__file__), "vectors.bin")
+# A longer text could overflow a packed vector, and would say little more.
+_MOST_CHARACTERS = 2_000
+Part = TypeVar("Part")
 
 
 @cache
-def english() -> Table:
-    """The packaged table, read on first use."""
+def english() -> Words:
+    """The packaged words, read on first use."""
+    return _read(WORDS_PATH, Words)
+
+
+@cache
+def vectors() -> Vectors:
+    """Their vectors, read on first use."""
+    return _read(TABLE_PATH, lambda data: Vectors(data, english()))
+
+
+def text_vector(text: str) -> int:
+    """The sum of a text's words' vectors, packed."""
+    return sum(map(_word_vectors.__getitem__, english().words(text[:_MOST_CHARACTERS])))
+
+
+def likeness(text: str, other: str) -> float:
+    """The cosine of two texts' vectors, or 0 if that is less. Unrelated texts are near 0.1."""
+    (numbers, length), (others, other_length) = _measured(text), _measured(other)
+    return max(round(sum(map(mul, numbers, others)) / (length * other_length or 1), 3), 0)
+
+
+def forget_table() -> None:
+    """Drop all that was read, so that a measurement starts cold."""
+    for remembered in (english, vectors, _measured):
+        remembered.cache_clear()
+    _word_vectors.clear()
+
+
+@lru_cache(maxsize=256)
+def _measured(text: str) -> tuple[Sequence[int], float]:
+    packed = text_vector(text)
+    return SPACE.numbers(packed), SPACE.length(packed)
+
+
+_word_vectors = Memo(lambda word: vectors().packed(english().rows(word)), most=6_000)
+
+
+def _read(path: str, decode: Callable[[bytes], Part]) -> Part:
     try:
-        with open(TABLE_PATH, "rb") as file:
-            return Table(file.read())
-    except (OSError, ValueError) as error:
+        with open(path, "rb") as file:
+            return decode(file.read())
+    except (OSError, ValueError, struct.error) as error:
         raise RouteError(
-            f"the related-words table cannot be read ({error}); reinstall knowledge-router"
+            f"the word-vector table ({os.path.basename(path)}) cannot be read: {error}; "
+            "reinstall knowledge-router"
         ) from None

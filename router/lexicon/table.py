@@ -1,102 +1,128 @@
-"""The table's file format: a header, then six zlib sections.
+"""The table's two files. A row is a word, a stem or a piece of a word.
 
-The sections are the stems (one a line); a commonness byte for each; a neighbour count for each;
-and, for every neighbour in turn, the low and high bytes of its distance from the one before and
-its similarity in hundredths. Bytes of one kind lie together because they compress better so.
+Each file is a header with a checksum, then sections. `words.bin` has the sorted keys, a few bytes
+of facts for each row, and the conversation model's constants. `vectors.bin` has four bits for each
+of a row's dimensions, which the row's `scale` multiplies. Only the rows asked for are unpacked.
 """
 
 import struct
-import sys
 import zlib
-from array import array
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
-from itertools import accumulate, pairwise
+from collections.abc import Sequence
+from itertools import accumulate, chain, pairwise
+from typing import NamedTuple
 
-_HEADER = struct.Struct("<4s6I")
-_MAGIC = b"KRL1"
+from router.index.vectors import Space
+from router.index.vocabulary import Vocabulary
+from router.lexicon.pieces import pieces
+from router.text.words import Memo, chunk_words, chunks, term_of
+
+DIMENSIONS = 128
+SPACE = Space(DIMENSIONS)
+READS, CHANGES = 1, 2
+# A code, or a word in another script, is taken to be a subject. A small number is not.
+_SIZE_OF_UNKNOWN = 45
+_ROW_BYTES = DIMENSIONS // 2
+_HEADER = struct.Struct("<4sIB")
+_MAGIC = b"KRV1"
+# Four bits stand for the odd numbers from -15 to 15.
+_LOW = bytes(2 * (byte & 15) for byte in range(256))
+_HIGH = bytes(2 * (byte >> 4) for byte in range(256))
+_MIDDLE = 15 * SPACE.ones
 
 
-class Table:
-    """A decoded table. Neighbours are unpacked only when first asked for."""
+class Facts(NamedTuple):
+    """How telling a word is, its vector's size, how conversational it is, and its kind of verb."""
+
+    weight: int
+    size: int
+    talk: int
+    verb: int
+
+
+class Words:
+    """What is known of each row but its vector."""
 
     def __init__(self, data: bytes) -> None:
-        magic, *sizes = _HEADER.unpack_from(data.ljust(_HEADER.size))
-        ends = list(accumulate(sizes, initial=_HEADER.size))
-        if magic != _MAGIC or ends[-1] != len(data):
-            raise ValueError("it is damaged or cut short")
-        self._sections = [memoryview(data)[start:end] for start, end in pairwise(ends)]
-        self._stems = zlib.decompress(self._sections[0]).decode().split("\n")
-        self._numbers = dict(zip(self._stems, range(len(self._stems)), strict=True))
-        self._weights = zlib.decompress(self._sections[1])
+        firsts, blocks, weights, scales, talk, verbs, constants = map(bytes, _sections(data))
+        self._keys = Vocabulary.from_sections(firsts, blocks)
+        self.chunk_words = Memo(self._whole_words).__getitem__
+        self.facts = Memo(lambda word: self.facts_of(word, self.rows(word)), 8_000).__getitem__
+        self._weights = weights
+        self._verbs = verbs
+        self.scales = scales
+        self._talk = memoryview(talk).cast("b")
+        self.conversation: tuple[float, ...] = struct.unpack(f"<{len(constants) // 8}d", constants)
 
-    def __contains__(self, stem: str) -> bool:
-        return stem in self._numbers
+    def __contains__(self, word: str) -> bool:
+        """Whether this spelling has a row of its own."""
+        return self._keys.number(word) >= 0
 
-    def __len__(self) -> int:
-        return len(self._stems)
+    def knows(self, word: str) -> bool:
+        """Whether a word is English: it has a row, or its stem has."""
+        return word in self or term_of(word) in self
 
-    def weight(self, stem: str) -> int:
-        """Hundredths: near 0 for the commonest English words, 100 for rare and unknown ones."""
-        number = self._numbers.get(stem)
-        return 100 if number is None else self._weights[number]
+    def words(self, text: str) -> list[str]:
+        """As `text.words.words`, but capitals do not split a word that has a row: "JavaScript"."""
+        return list(chain.from_iterable(map(self.chunk_words, chunks(text))))
 
-    def number(self, stem: str) -> int | None:
-        """A stem's place in the table, by which `neighbours` knows it."""
-        return self._numbers.get(stem)
+    def _whole_words(self, chunk: str) -> tuple[str, ...]:
+        parts = chunk_words(chunk)
+        if len(parts) < 2 or chunk.islower():
+            return parts
+        lowered, found = chunk.lower(), [parts[0]]
+        for part in parts[1:]:
+            if found[-1] + part in lowered and found[-1] + part in self:
+                found[-1] += part
+            else:
+                found.append(part)
+        return tuple(found)
 
-    def neighbours(self, stem: str) -> Iterator[tuple[int, int]]:
-        """The similarity in hundredths and the number of each neighbouring stem."""
-        starts, gaps, similarities = self._links
-        number = self._numbers.get(stem)
-        start, end = (0, 0) if number is None else starts[number : number + 2]
-        return zip(similarities[start:end], accumulate(gaps[start:end]))  # noqa: B905
+    def rows(self, word: str) -> list[int]:
+        """One row for an English word, several for a coined one, none for a number or a hash."""
+        return pieces(word, self._keys.number)
 
-    def nearest(self, stem: str, wanted: Sequence[int], least: float) -> list[int]:
-        """Neighbours as `similarity << 16 | number`, nearest first: integers sort fastest.
+    def weight(self, word: str) -> int:
+        """Hundredths: near 0 for a word that says nothing of a subject, 100 for a telling one."""
+        return self.facts(word).weight
 
-        Each is flagged in `wanted`, and has a similarity of `least` or more.
-        """
-        links = [
-            similarity << 16 | number
-            for similarity, number in self.neighbours(stem)
-            if wanted[number] and similarity >= least
-        ]
-        links.sort(reverse=True)
-        return links
-
-    def related(self, stem: str) -> dict[str, int]:
-        """Each neighbouring stem, with its similarity in hundredths."""
-        return {self._stems[number]: similarity for similarity, number in self.neighbours(stem)}
-
-    @cached_property
-    def _links(self) -> tuple[list[int], "array[int]", bytes]:
-        counts, lows, highs, similarities = map(zlib.decompress, self._sections[2:])
-        gaps = bytearray(2 * len(lows))
-        gaps[::2], gaps[1::2] = (lows, highs) if sys.byteorder == "little" else (highs, lows)
-        return list(accumulate(counts, initial=0)), array("H", gaps), similarities
+    def facts_of(self, word: str, rows: Sequence[int]) -> Facts:
+        if len(rows) == 1:
+            row = rows[0]
+            return Facts(self._weights[row], self.scales[row], self._talk[row], self._verbs[row])
+        unknown = 0 if word.isdigit() and len(word) < 3 else _SIZE_OF_UNKNOWN
+        return Facts(100, max(map(self.scales.__getitem__, rows), default=unknown), 0, 0)
 
 
-def encode(weights: Mapping[str, int], related: Mapping[str, Mapping[str, int]]) -> bytes:
-    """The file for these stems, kept in the order given, with at most 255 neighbours each."""
-    numbers = {stem: number for number, stem in enumerate(weights)}
-    counts, lows, highs, similarities = bytearray(), bytearray(), bytearray(), bytearray()
-    for stem in weights:
-        counts.append(len(related[stem]))
-        previous = 0
-        for other in sorted(related[stem], key=numbers.__getitem__):
-            high, low = divmod(numbers[other] - previous, 256)
-            previous = numbers[other]
-            lows.append(low)
-            highs.append(high)
-            similarities.append(related[stem][other])
-    plain = (
-        "\n".join(weights).encode(),
-        bytes(weights.values()),
-        counts,
-        lows,
-        highs,
-        similarities,
-    )
-    sections = [zlib.compress(bytes(section), 9) for section in plain]
-    return _HEADER.pack(_MAGIC, *map(len, sections)) + b"".join(sections)
+class Vectors:
+    def __init__(self, data: bytes, words: Words) -> None:
+        (self._codes,) = _sections(data)
+        self._scales = words.scales
+        if len(self._codes) != _ROW_BYTES * len(words.scales):
+            raise ValueError("it is from another release")
+
+    def packed(self, rows: Sequence[int]) -> int:
+        """The sum of some rows' vectors."""
+        total = 0
+        lanes = bytearray(4 * DIMENSIONS)
+        for row in rows:
+            codes = self._codes[row * _ROW_BYTES : (row + 1) * _ROW_BYTES].tobytes()
+            lanes[::4] = codes.translate(_LOW) + codes.translate(_HIGH)
+            total += (int.from_bytes(lanes, "little") - _MIDDLE) * self._scales[row]
+        return total
+
+
+def encode(sections: Sequence[bytes]) -> bytes:
+    """The file that holds these sections."""
+    body = b"".join([struct.pack(f"<{len(sections)}I", *map(len, sections)), *sections])
+    return _HEADER.pack(_MAGIC, zlib.crc32(body), len(sections)) + body
+
+
+def _sections(data: bytes) -> list[memoryview]:
+    magic, checksum, count = _HEADER.unpack_from(data.ljust(_HEADER.size))
+    body = memoryview(data)[_HEADER.size :]
+    if magic != _MAGIC or checksum != zlib.crc32(body):
+        raise ValueError("it is damaged or cut short")
+    ends = list(accumulate(struct.unpack_from(f"<{count}I", body), initial=4 * count))
+    if ends[-1] != len(body):
+        raise ValueError("it is damaged")
+    return [body[start:end] for start, end in pairwise(ends)]

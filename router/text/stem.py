@@ -1,11 +1,11 @@
 """Martin Porter's Porter2 stemmer, as the English algorithm of Snowball 3 defines it."""
 
-import re
+from router.text.patterns import lazy_pattern
 
 _VOWELS = frozenset("aeiouy")
 _DOUBLES = ("bb", "dd", "ff", "gg", "mm", "nn", "pp", "rr", "tt")
-_SYLLABLE_END = re.compile("[aeiouy][^aeiouy]")
-_CONSONANT_Y = re.compile("(^|[aeiouy])y")
+_SYLLABLE_END = lazy_pattern("[aeiouy][^aeiouy]")
+_CONSONANT_Y = lazy_pattern("(^|[aeiouy])y")
 
 
 def _table(pairs: str) -> dict[str, str]:
@@ -21,7 +21,7 @@ _NOT_INFLECTED = frozenset(
     "inning outing canning herring earring evening proceed exceed succeed".split()
 )
 # The first region starts after these, which keeps "organic" from "organ".
-_WHOLE_START = re.compile("gener|commun|arsen|past|univers|later|emerg|organ|inter")
+_WHOLE_START = lazy_pattern("gener|commun|arsen|past|univers|later|emerg|organ|inter")
 _DERIVATIONS = _table(
     "tional>tion enci>ence anci>ance abli>able entli>ent izer>ize ization>ize ational>ate "
     "ation>ate ator>ate alism>al aliti>al alli>al fulness>ful ousli>ous ousness>ous iveness>ive "

@@ -7,18 +7,20 @@ from itertools import chain, groupby
 from typing import TypeVar
 
 from router.text.codes import pad_spaced_codes, standard_codes
+from router.text.patterns import lazy_pattern
 from router.text.stem import stem
 from router.text.stopwords import STOPWORDS
 
 CJK = "\u3005\u3040-\u30fa\u30fc-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\U00020000-\U000323af"
 _THAI_LAO_MYANMAR_KHMER = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"
-_UNSPACED_RUN = re.compile(f"([{CJK}{_THAI_LAO_MYANMAR_KHMER}]+)")
-_ASCII_RUN = re.compile("[A-Za-z0-9]+")
-_CASE_PART = re.compile(
+_UNSPACED_RUN = lazy_pattern(f"([{CJK}{_THAI_LAO_MYANMAR_KHMER}]+)")
+_ASCII_RUN = lazy_pattern("[A-Za-z0-9]+")
+_CASE_PART = lazy_pattern(
     "[A-Z]{2,}s(?![a-z])|[A-Z]?[a-z][a-z0-9]*|[A-Z]+(?![a-z])[0-9]*|[0-9][a-z0-9]*"
 )
-_CLITIC = re.compile(r"(?<=\w)'(?:s|d|m|ll|re|ve)\b|(?<=n)'(?=t\b)", re.IGNORECASE)
-_SYMBOL_NAME = re.compile(
+_CASE_BREAK = lazy_pattern("[A-Z](?:(?<=[a-z0-9].)|(?<=[A-Z].)[a-z])")
+_CLITIC = lazy_pattern(r"(?<=\w)'(?:s|d|m|ll|re|ve)\b|(?<=n)'(?=t\b)", re.IGNORECASE)
+_SYMBOL_NAME = lazy_pattern(
     r"(?<![a-z0-9])(?:c\+\+|[cf]#|(?:asp|vb|ado)?\.net(?![a-z]))", re.IGNORECASE
 )
 _SYMBOL_SPELLINGS = {"c++": "cpp", "c#": "csharp", "f#": "fsharp"}
@@ -30,29 +32,18 @@ _FIRST_CYRILLIC = "\u0400"
 _LONGEST_STEMMED = 40
 Value = TypeVar("Value")
 
-# Capitals inside these names are spelling, not word breaks: JavaScript is not about Java.
-_WHOLE_NAMES = frozenset(
-    """
-    arxiv bigquery bitbucket chatgpt clickhouse cloudflare cloudformation cloudfront cloudwatch
-    devops dynamodb ebay elasticsearch fastapi github gitlab gitops graphql grpc hubspot ios ipad
-    iphone ipv4 ipv6 javascript jquery k8s latex linkedin macos mariadb mongodb mysql nosql nuget
-    numpy oauth oauth2 openai openapi opensearch openshift opentelemetry paypal postgresql
-    powerpoint powershell pypi pytorch rabbitmq saas scipy sharepoint sqlite tensorflow tiktok
-    typescript wechat whatsapp wifi wordpress youtube
-    """.split()
-)
 
-
-class _Memo(dict[str, Value]):
+class Memo(dict[str, Value]):
     """Remembers the analysis of short chunks, which repeat; bounded, so it cannot leak."""
 
-    def __init__(self, analyse: Callable[[str], Value]) -> None:
+    def __init__(self, analyse: Callable[[str], Value], most: int = 40_000) -> None:
         self._analyse = analyse
+        self._most = most
 
     def __missing__(self, chunk: str) -> Value:
         result = self._analyse(chunk)
         if len(chunk) <= 32:
-            if len(self) >= 40_000:
+            if len(self) >= self._most:
                 self.clear()
             self[chunk] = result
         return result
@@ -69,8 +60,29 @@ def words(text: str) -> list[str]:
 
 
 def terms(text: str) -> list[str]:
-    """Stems in order, without stopwords."""
+    """Stems in order, without stopwords. "DuckDB" gives both "duck", "db" and "duckdb"."""
     return list(chain.from_iterable(map(chunk_terms, chunks(text))))
+
+
+def joined_names(text: str) -> list[str]:
+    """Each word that its capitals split, as one word."""
+    return [run.lower() for run in _mixed_case_runs(text)]
+
+
+def with_names_joined(problem: str, has_term: Callable[[str], object]) -> str:
+    """A problem in which each such word is left whole if the catalog has it whole.
+
+    "MySQL" then asks for MySQL and not for SQL, and is the same as "mysql".
+    """
+    whole = {run for run in _mixed_case_runs(problem) if has_term(term_of(run.lower()))}
+    if not whole:
+        return problem
+    return _ASCII_RUN.sub(lambda run: run[0].lower() if run[0] in whole else run[0], problem)
+
+
+def _mixed_case_runs(text: str) -> list[str]:
+    runs = _ASCII_RUN.findall(text) if _CASE_BREAK.search(text) else ()
+    return [run for run in runs if _CASE_BREAK.search(run) and len(chunk_words(run)) > 1]
 
 
 def terms_of(written: list[str]) -> list[str]:
@@ -115,14 +127,10 @@ def _ascii_words(text: str) -> list[str]:
     found: list[str] = []
     for run in _ASCII_RUN.findall(text):
         lowered = run.lower()
-        if run in (lowered, run.upper()) or lowered in _WHOLE_NAMES:
+        if run in (lowered, run.upper()):
             found.append(lowered)
-            continue
-        for number, part in enumerate(map(str.lower, _CASE_PART.findall(run))):
-            if number and found[-1] + part in _WHOLE_NAMES:
-                found[-1] += part
-            else:
-                found.append(part)
+        else:
+            found += map(str.lower, _CASE_PART.findall(run))
     return found
 
 
@@ -150,14 +158,17 @@ def _without_accents(text: str) -> str:
 
 
 def _stem_chunk(chunk: str) -> tuple[str, ...]:
-    return tuple([term_of(word) for word in chunk_words(chunk) if word not in STOPWORDS])
+    found = chunk_words(chunk)
+    if len(found) > 1:
+        found += tuple(joined_names(chunk))
+    return tuple([term_of(word) for word in found if word not in STOPWORDS])
 
 
 def _stem_word(word: str) -> str:
     return stem(word) if word.isascii() and len(word) <= _LONGEST_STEMMED else word
 
 
-_words_memo, _terms_memo, _stems_memo = _Memo(_split_chunk), _Memo(_stem_chunk), _Memo(_stem_word)
+_words_memo, _terms_memo, _stems_memo = Memo(_split_chunk), Memo(_stem_chunk), Memo(_stem_word)
 # The words and terms of text without spaces, and the index term of one word.
 chunk_words = _words_memo.__getitem__
 chunk_terms = _terms_memo.__getitem__

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from router.row import points_by_tier
 from view.catalogs import sample_router
 from view.controls import checkbox, text
 from view.markup import Html, el, join
@@ -38,7 +37,7 @@ def render(values: dict[str, Any]) -> Html:
     return join(
         read_as,
         [
-            _line(node.name, node.value, bar(points_by_tier(node), longest))
+            _line(node.name, node.value, bar(node.detail["tiers"], longest))
             for node in nodes[:_MOST_WORDS]
         ],
         bool(rest) and _line(f"{len(rest)} more", sum(node.value for node in rest)),

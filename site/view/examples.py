@@ -10,7 +10,7 @@ from view.question import state_of
 
 STRATEGY_BLURBS = {
     "tiered": "Deliberate metadata beats incidental words.",
-    "weighted": "Rare words count more, and related words count a little.",
+    "weighted": "Rare words count more, and likeness of meaning counts too.",
     "scoped": "Boundaries come before search.",
     "rules": "Safeguards always, the rest by relevance, within a budget.",
     "tree": "A few compact cards from thousands of tools.",

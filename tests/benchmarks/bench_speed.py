@@ -6,7 +6,7 @@ import tracemalloc
 from functools import partial
 from itertools import product
 
-from router.lexicon import english
+from router.lexicon import forget_table
 from router.text.words import forget_words
 from tests.benchmarks.contenders import OURS
 from tests.benchmarks.peers import PEERS
@@ -54,7 +54,7 @@ def _built(build, entries):
     gc.collect()
     gc.freeze()
     forget_words()
-    english.cache_clear()
+    forget_table()
     return timed(partial(build, entries))
 
 
@@ -67,7 +67,7 @@ def _megabytes(build, entries, problems):
     """What a weighted router keeps alive, its catalog and the English table included."""
     text = json.dumps(entries)
     forget_words()
-    english.cache_clear()
+    forget_table()
     tracemalloc.start()
     search = build(json.loads(text))
     gc.collect()

@@ -16,18 +16,24 @@ from tests.support import ROOT
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("getGitHubRepoIDs", "get github repo ids"),
+        ("getGitHubRepoIDs", "get git hub repo ids"),
         ("parseHTTPResponse S3Bucket k8s", "parse http response s3 bucket k8s"),
         ("billing.refund_payment", "billing refund payment"),
         ("C++, C#, ASP.NET, example.net", "cpp csharp asp dotnet example net"),
         ("don’t touch Ana's", "dont touch ana"),
         ("İstanbul Größe ｆｕｌｌ", "istanbul grosse full"),
-        ("把MySQL数据库", "把 mysql 数据 据库"),
+        ("把MySQL数据库", "把 my sql 数据 据库"),
         ("мой हिन्दी", "мой हिन्दी"),
     ],
 )
 def test_words(text, expected):
     assert words(text) == expected.split()
+
+
+@pytest.mark.parametrize("name", ["GitHub", "DuckDB", "JavaScript", "iPhone", "ZorbleFax"])
+def test_any_name_is_indexed_both_split_and_joined(name):
+    assert terms(f"about {name}.") == [*terms(" ".join(words(name))), *terms(name.lower())]
+    assert len(words(name)) == 2
 
 
 def test_stems_agree_with_snowball():

@@ -1,114 +1,87 @@
-"""Write router/lexicon/related.bin. From the project's root:
+"""Write router/lexicon/words.bin and vectors.bin. From the project's root:
 
     pip install --group lexicon
-    python -m router.lexicon.generator.generate --wordnet DIR
+    python -m router.lexicon.generator.generate DIR
 
-DIR holds WordNet 3.0's database files (Debian's wordnet-base puts them in /usr/share/wordnet).
-The inputs are two pinned model repositories, WordNet and the word lists beside this file.
+DIR holds the unlabelled text, and keeps the teacher's answers:
+
+- Translation-en, Debian 12's package descriptions (apt-get -o Acquire::Languages=en update);
+- wordnet/, WordNet 3.0's database files (Debian's wordnet-base);
+- the wheel of google-api-python-client 2.204.1, for its descriptions of APIs.
 """
 
 import argparse
-import math
-from collections import Counter, defaultdict
-from itertools import permutations
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from router.lexicon.generator import sources
-from router.lexicon.generator.sources import HERE, listed, unit
-from router.lexicon.table import encode
-from router.text.stopwords import STOPWORDS
-from router.text.words import term_of
+from router.index.vocabulary import Vocabulary, encoded
+from router.lexicon import TABLE_PATH, WORDS_PATH
+from router.lexicon.generator import corpus, facts, student
+from router.lexicon.generator.talk import fit_talk
+from router.lexicon.generator.teacher import Teacher
+from router.lexicon.generator.vocabulary import vocabulary, word_ranks
+from router.lexicon.table import Words, encode
 
-# A word alone is often read as a name; in a request it is read as people mean it.
-FRAMES = ("can you help me with my {}?", "a tool to {}", "the {} service", "how do i {} it")
-NEIGHBOURS = 36
-MOST_NEIGHBOURS = 255
-LEAST_SIMILARITY = 0.16
-SIMILARITY_OF_LISTED = {"abbreviations.txt": 100, "synonyms.txt": 64}
-# Catalogs are written in everyday words, so a common neighbour is worth more than a rare one.
-COMMON_NEIGHBOUR_PULL = 0.05
-UNRANKED = 22_000
-# Nouns name a problem's subject best; then verbs, adjectives (3, 5) and adverbs.
-PART_OF_SPEECH_WEIGHTS = {"1": 1, "2": 0.85, "3": 0.7, "4": 0.5, "5": 0.7}
+SENTENCES = {"debian": 140_000, "wordnet": 120_000, "apis": 60_000}
 
 
-def stem_ranks(rankings: list[list[str]], stems: list[str]) -> dict[str, float]:
-    """Stems from common to rare, with the geometric mean of their best rank in each list."""
-    best = [{term_of(w): n for n, w in reversed(list(enumerate(words, 1)))} for words in rankings]
-    ranks = {s: math.sqrt(math.prod(found.get(s, UNRANKED) for found in best)) for s in stems}
-    return dict(sorted(ranks.items(), key=lambda item: (item[1], item[0])))
+def build(folder: Path) -> tuple[bytes, bytes]:
+    """The contents of the two files."""
+    teacher, sources = Teacher(folder), corpus.sources(folder)
+    ranks = word_ranks(teacher)
+    rows = vocabulary(teacher, ranks, sources.values())
+    alone = dict(zip(rows, teacher.embed(list(rows.values())), strict=True))
+    keys = sorted(rows, key=encoded)
+    batches = [corpus.varied(sources[name], count) for name, count in SENTENCES.items()]
+    batches += map(corpus.listed, ("conversation.txt", "requests.txt"))
+    table = words_alone(keys)
+    counts = student.bags(table, [text for batch in batches for text in batch])
+    taught = np.vstack([teacher.embed(batch) for batch in batches])
+    vectors = student.fit(keys, np.array([alone[key] for key in keys]), counts, taught)
+    return files({key: rows[key] for key in keys}, vectors, ranks, folder / "wordnet")
 
 
-def weight(rank: float, uses: Counter[str], sway: float) -> int:
-    """Hundredths, by rarity, part of speech, and how far the word sways a sentence's meaning."""
-    rarity = min(0.05 + 0.95 * math.log(1 + rank / 30) / math.log(600), 1)
-    tagged = sum(PART_OF_SPEECH_WEIGHTS[part] * count for part, count in uses.items())
-    return min(round(100 * rarity * (tagged + 2) / (uses.total() + 2) * min(sway, 1.1)), 100)
+def words_alone(keys: list[str], scales: bytes = b"") -> Words:
+    """A table that can cut text into rows, before the rest is known."""
+    blank = bytes(len(keys))
+    return Words(encode([*_key_sections(keys), blank, scales or blank, blank, blank, b""]))
 
 
-def link(
-    ranks: dict[str, float], vectors: Any, opposites: set[tuple[str, str]]
-) -> dict[str, dict[str, int]]:
-    """Each stem's nearest, linked both ways. Similarities are rounded to compress well."""
-    stems = list(ranks)
-    handicap = COMMON_NEIGHBOUR_PULL * np.log(np.minimum(list(ranks.values()), 20_000) + 500)
-    related: dict[str, dict[str, int]] = {stem: {} for stem in stems}
-    for start in range(0, len(stems), 1000):
-        block = vectors[start : start + 1000] @ vectors.T
-        for stem, row in zip(stems[start:], block, strict=False):
-            for number in np.argpartition(handicap - row, NEIGHBOURS + 1)[: NEIGHBOURS + 1]:
-                other, similarity = stems[number], row[number]
-                if (
-                    other != stem
-                    and similarity >= LEAST_SIMILARITY
-                    and (stem, other) not in opposites
-                ):
-                    related[stem][other] = related[other][stem] = min(
-                        4 * round(similarity * 25), 96
-                    )
-    for name, hundredths in SIMILARITY_OF_LISTED.items():
-        for line in listed(name):
-            for one, other in permutations(set(map(term_of, line.split())), 2):
-                related[one][other] = max(related[one].get(other, 0), hundredths)
-    return {
-        stem: dict(sorted(near.items(), key=lambda item: (-item[1], item[0]))[:MOST_NEIGHBOURS])
-        for stem, near in related.items()
-    }
+def files(
+    rows: dict[str, str], vectors: Any, ranks: dict[str, float], wordnet: Path
+) -> tuple[bytes, bytes]:
+    """`rows` has each key in order, with a text that it stands for."""
+    keys, texts, uses = list(rows), list(rows.values()), facts.tagged_uses(wordnet)
+    vectors = _with_abbreviations(words_alone(keys), vectors)
+    scales, codes = student.quantise(vectors)
+    table = words_alone(keys, scales)
+    talk, constants = fit_talk(table, vectors)
+    weights = facts.weights(texts, ranks, uses, vectors)
+    verbs = facts.verbs(table, texts, uses, vectors)
+    return encode([*_key_sections(keys), weights, scales, talk, verbs, constants]), encode([codes])
 
 
-def build(model: sources.Model, wordnet: sources.WordNet) -> bytes:
-    rankings = sources.ranked_words(model, wordnet)
-    own = " ".join(line for file in HERE.glob("*.txt") for line in listed(file.name)).split()
-    words = sorted({*rankings[0], *rankings[1], *own} - STOPWORDS - {"|"})
-    rows_of = defaultdict(list)
-    for row, word in enumerate(words):
-        rows_of[term_of(word)].append(row)
-    ranks = stem_ranks(rankings, list(rows_of))
+def _key_sections(keys: list[str]) -> list[bytes]:
+    return Vocabulary.build(list(map(encoded, keys))).to_sections()
 
-    def by_stem(by_word: Any) -> Any:
-        return np.array([by_word[rows_of[stem]].mean(0) for stem in ranks])
 
-    alone = unit(model.embed(words))
-    framed = [model.embed([frame.format(word) for word in words]) for frame in FRAMES]
-    vectors = unit(np.hstack([unit(by_stem(alone)), unit(by_stem(unit(sum(map(unit, framed)))))]))
-    sways = by_stem(np.linalg.norm(framed, axis=-1).sum(0))
-    sways /= np.median(sways[:5000])
-
-    uses = wordnet.uses()
-    weights = {s: weight(ranks[s], uses[s], sway) for s, sway in zip(ranks, sways, strict=True)}
-    return encode(weights, link(ranks, vectors, sources.opposite_stems(wordnet, words)))
+def _with_abbreviations(table: Words, vectors: Any) -> Any:
+    """Each spelling leans on its group's longest, which the teacher knows best: "k8s"."""
+    vectors = vectors.copy()
+    for line in corpus.listed("abbreviations.txt"):
+        longest, *others = (table.rows(w)[0] for w in sorted(line.split(), key=len, reverse=True))
+        vectors[others] = 0.25 * vectors[others] + 0.75 * vectors[longest]
+    return vectors
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Write the related-words table.")
-    parser.add_argument("--wordnet", type=Path, required=True)
-    parser.add_argument("--out", type=Path, default=HERE.parent / "related.bin")
-    arguments = parser.parse_args()
-    size = arguments.out.write_bytes(build(sources.Model(), sources.WordNet(arguments.wordnet)))
-    print(f"Wrote {size:,} bytes to {arguments.out}")
+    parser = argparse.ArgumentParser(description="Write the word-vector table.")
+    parser.add_argument("folder", type=Path, help="the unlabelled text")
+    built = build(parser.parse_args().folder)
+    for path, data in zip((WORDS_PATH, TABLE_PATH), built, strict=True):
+        print(f"Wrote {Path(path).write_bytes(data):,} bytes to {path}")
 
 
 if __name__ == "__main__":

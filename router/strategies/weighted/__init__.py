@@ -1,4 +1,4 @@
-"""Weighted: the same four tiers, scored as a search engine would, with related words."""
+"""Weighted: the same four tiers, scored as a search engine would, and by meaning."""
 
 from router.strategies.weighted.settings import WeightedSettings
 from router.strategies.weighted.strategy import Weighted

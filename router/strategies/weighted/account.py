@@ -1,144 +1,157 @@
-"""The explanation of a weighted score: by problem word, and within each word by field."""
+"""The explanation of a weighted score: each line of the ledger, derived from its inputs."""
 
-from router.catalog.entry import Entry
+import math
+from typing import Any
+
 from router.explanation import Explanation
-from router.row import Account, points_by_tier
-from router.strategies.weighted import fields
-from router.strategies.weighted.evidence import Evidence
-from router.strategies.weighted.fields import FIELDS
-from router.strategies.weighted.index import FULL, STRENGTH_BITS, TermIndex
-from router.strategies.weighted.matching import Adjustment, Clue
-from router.strategies.weighted.reading import Reading
+from router.index.vectors import STEPS
+from router.row import Account
+from router.strategies.weighted import fields, settings
+from router.strategies.weighted.bm25f import length_factor, logarithm
+from router.strategies.weighted.ledger import Ledger, Line, WordMatch
+from router.strategies.weighted.meaning import Shares
+from router.strategies.weighted.settings import K1, SCALE
+from router.strategies.weighted.terms import Adjustment, Pair
+from router.text.display import counted
 from router.text.words import term_of, terms, words
 
 MAX_MATCHED_NOTES = 8
-_ADJUSTMENTS = {
-    "not for": "{!r} is something the description says it is not for",
-    "ruled out": "{!r} was ruled out by the problem, and the entry offers it",
-    "also avoids": "{!r} was ruled out by the problem, and the entry avoids it too",
-    "function word": "{!r} is a function word in the name",
-}
+_MOST_WORDS_SHOWN = 8
+leaf = Explanation.leaf
 
 
-def account(
-    entry: Entry, position: int, evidence: Evidence, has_points: bool, lift: int
-) -> Account:
-    """Every point, attributed. `has_points` is false when only its name carries the entry."""
-    writer = _Writer(entry, evidence.matcher.index)
-    nodes: list[Explanation] = []
-    if has_points:
-        nodes += filter(None, (writer.clue(clue, position) for clue in evidence.clues.values()))
-        nodes += [writer.adjustment(a) for a in evidence.adjustments if position in a.positions]
-    if lift:
-        nodes.append(writer.naming(evidence.named[position], lift))
-    nodes.sort(key=lambda node: -node.value)
-    tree = Explanation.sum("score", nodes)
-    by_word = [
-        {"word": node.detail["word"], "points": node.value, "how": node.detail["how"]}
-        | {"says": node.name}
-        for node in nodes
-    ]
-    details = {"word_points": by_word, "remark": _remark(nodes)}
-    return Account(tree, points_by_tier(tree), writer.matched_notes(), details)
-
-
-def _remark(nodes: list[Explanation]) -> str:
-    shown = []
-    for node in nodes[:5]:
-        word, matched = node.detail["word"], node.detail.get("matched")
-        via = f" (as {matched})" if matched and term_of(matched) != term_of(word) else ""
-        shown.append(f"{word}{via} {node.value:+}")
-    return ", ".join(shown) + (f" and {len(nodes) - 5} more" if len(nodes) > 5 else "")
-
-
-def _apportion(total: int, weights: list[float]) -> list[int]:
-    """Whole shares of a total, in proportion, that add up to it."""
-    units = [round(weight * 10_000) + 1 for weight in weights]
-    shares = [total * unit // sum(units) for unit in units]
-    shares[units.index(max(units))] += total - sum(shares)
-    return shares
+def account(ledger: Ledger) -> Account:
+    writer = _Writer(ledger)
+    tree = Explanation.sum("score", map(writer.node, ledger.lines))
+    return Account(tree, ledger.by_tier(), writer.matched_notes(), ledger.details())
 
 
 class _Writer:
     """The nodes of one entry's explanation."""
 
-    def __init__(self, entry: Entry, index: TermIndex) -> None:
-        self._entry = entry
-        self._index = index
-        self._reading = Reading(entry, index.include_notes)
-        self._terms_in_notes: set[str] = set()
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+        self._statistics = ledger.sources.problem.lookup.statistics
+        self._reading = ledger.reading
 
-    def clue(self, clue: Clue, position: int) -> Explanation | None:
-        if clue.kind == "pair":
-            earned = clue.column.at(position)
-            return self._pair(clue, earned) if earned else None
-        held = filter(self._reading.terms.__contains__, clue.gains)
-        strengths = {term: self._index.strength(term, position) for term in held}
-        if not strengths:
-            return None
-        term = max(strengths, key=lambda term: clue.gains[term] * strengths[term])
-        earned = clue.gains[term] * strengths[term] >> STRENGTH_BITS + clue.is_background
-        return self._word(clue, earned, term, strengths[term]) if earned else None
-
-    def adjustment(self, adjustment: Adjustment) -> Explanation:
-        word, kind = adjustment.text, adjustment.kind
-        field, text = fields.DESCRIPTION, self._entry.description
-        if kind == "function word":
-            field, text = fields.NAME, self._entry.name
-        elif kind == "ruled out":
-            field = next(iter(self._reading.counts_of(adjustment.term)))
-            text = self._reading.text_with(field, adjustment.term)
-        marked = self._reading.marked(field, text, {term_of(word)}, kind)
-        return Explanation.leaf(
-            _ADJUSTMENTS[kind].format(word), adjustment.points, word=word, **marked
-        )
-
-    def naming(self, text: str, lift: int) -> Explanation:
-        name = self._entry.name
-        marked = self._reading.marked(fields.NAME, name, set(map(term_of, words(name))), "named")
-        return Explanation.leaf(f"{text!r} names this entry outright", lift, word=text, **marked)
+    def node(self, line: Line) -> Explanation:
+        detail: dict[str, Any] = {"word": line.word, "how": line.how, "tiers": dict(line.tiers)}
+        children: tuple[Explanation, ...] = ()
+        if line.how == "meaning":
+            return self._meaning(line, detail)
+        if isinstance(line.basis, WordMatch):
+            children = _with_rounding(self._word(line.basis, line.how, detail), line.points)
+        elif isinstance(line.basis, Pair):
+            children = _with_rounding(self._pair(line.basis), line.points)
+        elif isinstance(line.basis, Adjustment):
+            detail |= self._adjusted_text(line.basis)
+        elif line.how == "named":
+            name = self._ledger.entry.name
+            detail |= self._reading.marked(fields.NAME, name, set(map(term_of, words(name))))
+        return Explanation(line.says, "sum" if children else "value", line.points, children, detail)
 
     def matched_notes(self) -> list[str]:
-        notes = self._entry.notes if self._terms_in_notes and self._index.include_notes else ()
+        held = {
+            line.basis.match.term
+            for line in self._ledger.lines
+            if isinstance(line.basis, WordMatch)
+        }
+        notes = self._ledger.entry.notes if held and self._statistics.include_notes else ()
         matched = (
             note.id
             for note in notes
-            if not self._terms_in_notes.isdisjoint(
+            if not held.isdisjoint(
                 terms(" ".join((note.note, *note.problem_spaces, *note.capabilities)))
             )
         )
         return list(dict.fromkeys(matched))[:MAX_MATCHED_NOTES]
 
-    def _word(self, clue: Clue, earned: int, term: str, strength: int) -> Explanation:
-        """A word's points, shared among the fields that hold its match by their weighted counts."""
-        how, gain = clue.kinds.get(term, "related word"), clue.gains[term]
-        if how == "exact" and clue.kind != "word":
-            how = clue.kind
-        reading = self._reading
-        holding = reading.counts_of(term)
-        weights = [c * self._index.count_weight(n, reading.lengths[n]) for n, c in holding.items()]
-        leaves = []
-        for field, share in zip(holding, _apportion(earned, weights), strict=True):
-            if share:
-                marked = reading.marked(field, reading.text_with(field, term), {term}, how)
-                leaves.append(Explanation.leaf(f"in the {FIELDS[field].name}", share, **marked))
-        leaves.sort(key=lambda leaf: -leaf.value)
-        self._terms_in_notes.add(term)
-        matched = next(iter(leaves[0].detail["words"]), term)
-        aside = " (background, so halved)" if clue.is_background else ""
-        kind = "" if how == "exact" else f"{how} "
-        return Explanation.sum(
-            f"{clue.text!r} matched {kind}{matched!r} {leaves[0].name}" + aside,
-            leaves,
-            word=clue.text,
-            how=how,
-            matched=matched,
-            full_points=gain >> clue.is_background,
-            strength=round(strength / FULL, 4),
-        )
+    def _word(self, held: WordMatch, how: str, detail: dict[str, Any]) -> Explanation:
+        word, match = held.word, held.match
+        strength, focus = self._strength(held, how), self._statistics.focus[self._ledger.position]
+        factors = [
+            leaf("points for a unit of rarity", SCALE),
+            self._rarity(word.holders),
+            leaf("how telling the word is in English", word.telling),
+            *([leaf(f"share of a {match.how} match", match.share)] if match.share != 1 else ()),
+            *([leaf("not in the request itself", 0.5**word.halvings)] if word.halvings else ()),
+            strength,
+            leaf("focus: above 1 if the entry is about few things", focus),
+        ]
+        spellings = strength.children[0].children[0].detail["words"]
+        detail["matched"] = next(iter(spellings), match.term)
+        detail["full_points"] = int(math.prod(factor.value for factor in factors[:-2]))
+        detail["strength"] = round(strength.value * focus, 4)
+        return Explanation.product("points", factors)
 
-    def _pair(self, clue: Clue, earned: int) -> Explanation:
-        field, text = self._reading.text_with_pair(*clue.term.split())
-        marked = self._reading.marked(field, text, set(clue.term.split()), "pair")
-        name = f"{clue.text!r} stand side by side in the {FIELDS[field].name}"
-        return Explanation.leaf(name, earned, word=clue.text, **marked)
+    def _rarity(self, holders: int) -> Explanation:
+        size, counts_as = self._statistics.size, holders or 1
+        having = f"{holders} with the word" if holders else "1, as none has the word,"
+        inputs = [
+            leaf(f"ln({counted(size, 'entry', 'entries')} + 1)", logarithm(size + 1)),
+            leaf(f"-ln({having} + 0.5)", -logarithm(counts_as + 0.5)),
+        ]
+        return Explanation.sum("rarity", inputs, entries=size, holders=holders)
+
+    def _strength(self, held: WordMatch, how: str) -> Explanation:
+        position, term, by_field = self._ledger.position, held.match.term, []
+        for (weighed, postings, _), times in held.times:
+            length, usual = postings.lengths[position], postings.average_length
+            inputs = [
+                leaf("times", times),
+                leaf("the field's weight", weighed.weight),
+                leaf(f"length: {length} words, usually {usual:.1f}", length_factor(length, usual)),
+            ]
+            marked = self._reading.marked(weighed, self._reading.text_with(weighed, term), {term})
+            by_field.append(
+                Explanation.product(f"in the {weighed.label}", inputs, how=how, **marked)
+            )
+        count = Explanation.sum("count", sorted(by_field, key=lambda node: -node.value))
+        damping = leaf(f"1 / (count + {K1})", round(1 / (count.value + K1), 4))
+        return Explanation.product("strength", [count, damping])
+
+    def _pair(self, pair: Pair) -> Explanation:
+        both = pair.first, pair.second
+        weighed, text = self._reading.text_with_pair(pair.first.term, pair.second.term)
+        marked = self._reading.marked(weighed, text, {found.term for found in both})
+        weights = [leaf(f"weight of {found.word!r}", found.weight) for found in both]
+        factors = [leaf("share of a pair", settings.PAIR / 2), Explanation.sum("weights", weights)]
+        return Explanation.product("points", factors, how="pair", **marked)
+
+    def _meaning(self, line: Line, detail: dict[str, Any]) -> Explanation:
+        likeness = self._ledger.sources.likeness
+        cosine = likeness.steps(self._ledger.position) / STEPS
+        if not isinstance(line.basis, Shares):
+            inputs = {"likeness": cosine, "floor": likeness.floor / STEPS}
+            says = f"{line.says}: likeness {cosine:g}, where {inputs['floor']:g} is only chance"
+            return leaf(says, line.points, **detail, **inputs)
+        shares = sorted(zip(line.basis.by_word, line.basis.words, strict=True), reverse=True)
+        by_word = [leaf(f"from {w!r}", round(n, 3), word=w) for n, w in shares[:_MOST_WORDS_SHOWN]]
+        if rest := shares[_MOST_WORDS_SHOWN:]:
+            total = round(math.fsum(share for share, _ in rest), 3)
+            by_word.append(leaf(f"from {counted(len(rest), 'more word')}", total))
+        by_word.append(leaf("rounding", cosine - math.fsum(node.value for node in by_word)))
+        above_chance = [
+            Explanation.sum("likeness", [node for node in by_word if node.value]),
+            leaf("what is only chance", -likeness.floor / STEPS),
+        ]
+        factors = (
+            leaf("points for a likeness of 1, in this problem", likeness.gain * STEPS),
+            Explanation.sum("likeness above chance", above_chance),
+        )
+        return Explanation(line.says, "product", line.points, factors, detail)
+
+    def _adjusted_text(self, change: Adjustment) -> dict[str, Any]:
+        entry, term = self._ledger.entry, term_of(change.word)
+        weighed, text = fields.DESCRIPTION, entry.description
+        if change.kind == "function word":
+            weighed, text = fields.NAME, entry.name
+        elif change.kind == "ruled out":
+            weighed = self._statistics.times(term, self._ledger.position)[0][0].weighed
+            text = self._reading.text_with(weighed, term)
+        return self._reading.marked(weighed, text, {term})
+
+
+def _with_rounding(exact: Explanation, points: int) -> tuple[Explanation, ...]:
+    rounding = leaf("rounding to whole points", points - exact.value)
+    return (exact, rounding) if rounding.value else (exact,)

@@ -1,108 +1,62 @@
 """How far a score can be trusted, given how much the problem asked for."""
 
 import math
+from collections.abc import Sequence
 
-from router.strategies.weighted.evidence import Evidence
-from router.strategies.weighted.index import FULL
-from router.strategies.weighted.request import COURTESY_WORDS
 from router.strategies.weighted.settings import SCALE
-from router.text.words import terms
+from router.strategies.weighted.terms import QueryTerm
 
-# The share of the expected points at which confidence is one half.
+# The share of the expected points at which confidence is one half, if two words match.
 _HALF_CONFIDENT = 0.4
-_DOUBT_DISCOUNT = 20
+_MOST_WITNESSES = 6
+# One everyday word that is a small part of the problem, where the two are not otherwise alike.
+_INCIDENTAL = 3
+_EVERYDAY = _SMALL_PART = 0.3
+_ALIKE = 0.25
+# The share of a good match's points that words earn without meaning.
+WORDS_ALONE = 0.5
 
-# One word carries a match when it earns this share of the points from this share of the problem.
-_CARRIES = 0.72
-_SMALL_PART = 0.4
-_EVERYDAY = 0.7
-# Shares of the problem that no entry matches at all.
-_PARTLY_FOREIGN = 0.2
-_HALF_FOREIGN = 0.4
-_FAINT = 0.2
-_LOOSE = 0.12
-_MAIN_SUBJECT = FULL // 2
-_CLOSE = 0.35
 
-# Verbs that say nothing until their object matches too.
-_GENERIC_VERBS = frozenset(
-    terms(
-        """add book build change check choose close create delete edit fetch find fix generate get
-        give list look make manage open pick plan prepare put read remove run save search see send
-        set show start stop take try turn update use view write"""
-    )
-)
-_SMALL_TALK = COURTESY_WORDS | frozenset(
-    """today tonight day night weekend week going go goes hope meet see seeing talk chat later
-    soon feel feeling well lovely love friend buddy mate lot lots sure right sounds perfect
-    welcome care take bot happy glad alright thing things joke""".split()
-)
+def expected_points(weight: int, rarest: float) -> float:
+    """What words should earn in a good match, where the problem's words weigh `weight` in all.
+
+    A long problem never matches in full, so this grows as its weight to the power 5/8. Square
+    roots, unlike `pow`, are the same on every platform.
+    """
+    one_word = SCALE * rarest
+    root = math.sqrt((weight + 1) / one_word)
+    return one_word * root * math.sqrt(math.sqrt(root))
+
+
+def thinness(witnesses: Sequence[QueryTerm], weight: int, by_meaning: float) -> float:
+    """How many times the usual points the best entry needs. One shared word may be chance.
+
+    `witnesses` are the problem's words that it has, and `by_meaning` is the share of the expected
+    points that its likeness earns.
+    """
+    few = math.sqrt(3 / (min(len(witnesses), _MOST_WITNESSES) + 1))
+    if len(witnesses) == 1 and by_meaning < _ALIKE:
+        (word,) = witnesses
+        is_everyday = word.facts.verb > 0 or word.telling < _EVERYDAY
+        if is_everyday and word.weight < _SMALL_PART * weight:
+            return few * _INCIDENTAL
+    return few
 
 
 class Confidence:
-    """points / (points + half), where `half` is the same for every row of one problem."""
+    """The best row's is best² / (best² + half²), and the others' fall with their points."""
 
-    __slots__ = ("_half", "doubt")
+    __slots__ = ("_best", "_whole", "half")
 
-    def __init__(self, evidence: Evidence, best: int | None, points: int) -> None:
-        # A long problem never matches in full, so the expected points grow as its weight to the
-        # power 5/8. Square roots, unlike `pow`, are the same on every platform.
-        rarest = SCALE * evidence.matcher.index.rarest
-        root = math.sqrt((evidence.weight + 1) / rarest)
-        self._half = _HALF_CONFIDENT * rarest * root * math.sqrt(math.sqrt(root))
-        self.doubt = None if best is None else _doubt(evidence, best, points, self._half)
-        if self.doubt:
-            self._half *= _DOUBT_DISCOUNT
+    def __init__(self, best: int, expected: float) -> None:
+        self.half = int(_HALF_CONFIDENT * expected) + 1
+        self._best = best or 1
+        self._whole = best * best + self.half * self.half
 
     def of(self, points: int) -> float:
-        return int(1000 * points / (points + self._half) + 0.5) / 1000
+        return min((2000 * points * self._best // self._whole + 1) // 2, 1000) / 1000
 
     def points_for(self, confidence: float) -> int:
         """The fewest points whose rounded confidence reaches the given one."""
-        lowest = (math.ceil(confidence * 1000 - 1e-6) - 0.5) / 1000
-        points = max(int(self._half * lowest / (1 - lowest)), 1)
-        while self.of(points) < confidence:
-            points += 1
-        return points
-
-
-def _doubt(evidence: Evidence, best: int, points: int, half: float) -> str | None:
-    """Why even the best match looks like chance, if it does."""
-    index = evidence.matcher.index
-    clues, is_small_talk, unmatched = [], True, 0
-    for clue in evidence.clues.values():
-        if clue.kind == "word":
-            clues.append(clue)
-            is_small_talk = is_small_talk and clue.text in _SMALL_TALK
-            if not clue.column.peak:
-                unmatched += clue.weight
-    if is_small_talk:
-        is_its_subject = any(
-            index.strength(term, best) >= _MAIN_SUBJECT and gain >= _CLOSE * clue.weight
-            for clue in clues
-            for term, gain in clue.gains.items()
-        )
-        return None if is_its_subject else "answers only small talk"
-    confidence = points / (points + half)
-    if confidence < _LOOSE and not any(
-        index.strength(term, best) for clue in evidence.clues.values() for term in clue.kinds
-    ):
-        return "rests on loosely related words alone"
-    foreign = unmatched / (evidence.weight or 1)
-    if foreign < _PARTLY_FOREIGN:
-        return None
-    word = None
-    for clue in clues:
-        if clue.term in clue.gains and index.strength(clue.term, best):
-            if word or clue.weight >= _SMALL_PART * evidence.weight:
-                return None
-            word = clue
-    if word is None:
-        return None
-    carries = word.column.at(best) >= _CARRIES * points
-    if word.term in _GENERIC_VERBS:
-        is_chance = carries or (foreign >= _HALF_FOREIGN and confidence < _FAINT)
-    else:
-        in_passing = word.everyday < _EVERYDAY and index.strength(word.term, best) < _MAIN_SUBJECT
-        is_chance = carries and in_passing and foreign >= _HALF_FOREIGN
-    return f"rests on the common word {word.text!r} alone" if is_chance else None
+        halves = 2 * math.ceil(confidence * 1000 - 1e-6) - 1
+        return max(-(-halves * self._whole // (2000 * self._best)), 1)

@@ -1,28 +1,16 @@
-"""Which texts of an entry are scored, in which tier, and how heavily."""
+"""Which texts of an entry are scored, in which tier and how heavily, and what else is indexed."""
 
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from router.catalog.entry import Entry
-from router.text.negation import split_description
-from router.text.words import term_of, terms_of
-
-
-class Field(NamedTuple):
-    name: str
-    tier: str
-    weight: float
-
-
-FIELDS = (
-    Field("name", "family_text", 2.4),
-    Field("routing", "structured", 2),
-    Field("tags", "family_text", 2),
-    Field("description", "family_text", 1),
-    Field("open-first summary", "open_first", 0.7),
-    Field("notes", "notes", 0.12),
-    Field("body", "notes", 0.12),
-)
-NAME, ROUTING, TAGS, DESCRIPTION, OPEN_FIRST, NOTES, BODY = range(len(FIELDS))
+from router.index import fields
+from router.index.parts import Field
+from router.text.negation import NEGATION_WORDS, negated_words, split_description
+from router.text.normalise import ROUTE_MATCH_STOPWORDS
+from router.text.stopwords import STOPWORDS
+from router.text.words import term_of, terms, terms_of, words
 
 # Written as one word or two. The second half is often a stopword, so a pair would miss them.
 PHRASAL_COMPOUNDS = frozenset(
@@ -33,36 +21,23 @@ PHRASAL_COMPOUNDS = frozenset(
     warmup workaround workout writeup""".split()
 )
 PARTICLES = frozenset("up down off on in out over back through around".split())
+# "turn_on" and "turn_off" differ only by a function word, so in names the telling ones are kept.
+_NAME_FUNCTION_WORDS = STOPWORDS - ROUTE_MATCH_STOPWORDS | {"on"}
+_REFUSAL_HINTS = ("not", "n't", "n’t", "never", "unsuitable", "avoid", "out of scope")
+
+# The first character of each kind of key in `MARKS`.
+NAMED, REFUSED, NEGATED, FUNCTION_WORD = "=", "!", "~", "^"
 
 
-def field_texts(entry: Entry, include_notes: bool) -> list[list[str]]:
-    """The texts of each field, in the order of `FIELDS`. "Not for" clauses are left out."""
-    routing = entry.routing
-    texts = [
-        [entry.slug, entry.display_name],
-        [*routing.problem_spaces, *routing.capabilities, *routing.domains, *routing.clusters],
-        [*entry.tags, *entry.codes],
-        [wanted_and_refused(entry.description)[0]],
-        [pointer.summary for pointer in entry.open_first],
-    ]
-    return [*texts, [note.note for note in entry.notes], [entry.body]] if include_notes else texts
+def wanted_and_refused(entry: Entry) -> tuple[str, str]:
+    """The description less what it says that the entry is not for, and those clauses."""
+    lowered = entry.description.lower()
+    if any(map(lowered.__contains__, _REFUSAL_HINTS)):
+        return _split_description(entry.description)
+    return entry.description, ""
 
 
-def wanted_and_refused(description: str) -> tuple[str, str]:
-    """`split_description`, skipped cheaply for the many descriptions with no hint of a refusal."""
-    lowered = description.lower()
-    for hint in ("not ", "n't ", "n’t ", "never ", "unsuitable", "avoid", "out of scope"):
-        if hint in lowered:
-            return split_description(description)
-    return description, ""
-
-
-def field_terms(field: int, written: list[str]) -> list[str]:
-    """The terms of a field's words. A word in both the slug and the display name counts once."""
-    if field <= DESCRIPTION and not PARTICLES.isdisjoint(written):
-        written = written + phrasal_compounds(written)
-    found = terms_of(written)
-    return list(dict.fromkeys(found)) if field == NAME else found
+_split_description = lru_cache(maxsize=1024)(split_description)
 
 
 def phrasal_compounds(written: list[str]) -> list[str]:
@@ -75,3 +50,88 @@ def phrasal_compounds(written: list[str]) -> list[str]:
             spellings = (base + particle for base in (verb, term_of(verb)))
             found += [spelling for spelling in spellings if spelling in PHRASAL_COMPOUNDS][:1]
     return found
+
+
+def _terms(text: str) -> list[str]:
+    written = words(text)
+    if PARTICLES.isdisjoint(written):
+        return terms(text)
+    return terms(text) + terms_of(phrasal_compounds(written))
+
+
+def _distinct_terms(text: str) -> list[str]:
+    return list(dict.fromkeys(_terms(text)))
+
+
+def _names(entry: Entry) -> tuple[str, ...]:
+    return (entry.slug,) if entry.name == entry.slug else (entry.name, entry.slug)
+
+
+def _name(entry: Entry) -> tuple[str]:
+    """One text, so that a word in both the display name and the slug counts once."""
+    return (" ".join(_names(entry)),)
+
+
+def _short_texts(entry: Entry) -> tuple[str, ...]:
+    tags = (*entry.tags, *entry.codes)
+    return (*_names(entry), *fields.routing_phrases(entry), *tags, wanted_and_refused(entry)[0])
+
+
+class Weighed(NamedTuple):
+    label: str
+    tier: str
+    weight: float
+    field: Field
+
+
+NAME = Weighed("name", "family_text", 2.4, Field("weighted-name", _name, _distinct_terms))
+ROUTING = Weighed(
+    "routing", "structured", 2, Field("weighted-routing", fields.routing_phrases, _terms)
+)
+TAGS = Weighed(
+    "tags", "family_text", 2, Field("weighted-tags", lambda e: (*e.tags, *e.codes), _terms)
+)
+DESCRIPTION = Weighed(
+    "description",
+    "family_text",
+    1,
+    Field("weighted-description", lambda entry: wanted_and_refused(entry)[:1], _terms),
+)
+OPEN_FIRST = Weighed("open-first summary", "open_first", 0.7, fields.OPEN_FIRST)
+NOTES = Weighed("notes", "notes", 0.12, fields.NOTES)
+BODY = Weighed("body", "notes", 0.12, fields.BODY)
+SHORT_FIELDS = (NAME, ROUTING, TAGS, DESCRIPTION)
+FIELDS = (*SHORT_FIELDS, OPEN_FIRST, NOTES, BODY)
+
+
+def phrases_of(weighed: Weighed, entry: Entry) -> Sequence[str]:
+    """A field's texts as a reader would see them."""
+    return _names(entry) if weighed is NAME else weighed.field.texts(entry)
+
+
+def _spellings(entry: Entry) -> list[str]:
+    written = dict.fromkeys(words(" ".join(_short_texts(entry))))
+    return [word for word in written if word not in STOPWORDS and word.isalpha()]
+
+
+def _marks(entry: Entry) -> list[str]:
+    names = [words(name) for name in _names(entry)]
+    marks = [NAMED + key for key in (entry.slug, *map("".join, names)) if key]
+    marks += [
+        FUNCTION_WORD + word for name in names for word in name if word in _NAME_FUNCTION_WORDS
+    ]
+    refused = wanted_and_refused(entry)[1]
+    if refused:
+        # "Edit letters. Not for editing spreadsheets" does not disown editing.
+        own = {term for weighed in SHORT_FIELDS for term in weighed.field.terms(entry)}
+        marks += [REFUSED + term for term in terms(refused) if term not in own]
+    about = ". ".join((entry.name, entry.description, *entry.routing.problem_spaces))
+    if not NEGATION_WORDS.isdisjoint(words(about)):
+        marks += [NEGATED + term for term in terms_of(list(negated_words(about)))]
+    return marks
+
+
+BIGRAMS = Field("weighted-bigrams", _short_texts, fields.bigrams)
+# Words as written, before stemming: what a slip of the keyboard is compared with.
+SPELLINGS = Field("weighted-spellings", _spellings)
+MARKS = Field("weighted-marks", _marks)

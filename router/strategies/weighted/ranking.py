@@ -1,40 +1,64 @@
-"""Totals for every candidate, the rows in order, and how far each can be trusted."""
+"""The rows in order, and how far each can be trusted."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import chain
+from typing import Any
 
 from router import fate
-from router.catalog.entry import Entry
 from router.fate import Fate
-from router.index.lanes import Totals
+from router.index.corpus import Corpus
 from router.index.mask import Mask
 from router.row import Account, Row
-from router.strategies.weighted.account import account
-from router.strategies.weighted.confidence import Confidence
-from router.strategies.weighted.evidence import Evidence
-from router.strategies.weighted.settings import SCALE
+from router.strategies.weighted import settings
+from router.strategies.weighted.confidence import WORDS_ALONE, Confidence, expected_points, thinness
+from router.strategies.weighted.conversation import doubt, talk
+from router.strategies.weighted.ledger import Ledger, Sources
+from router.strategies.weighted.meaning import NO_LIKENESS, Meaning
+from router.strategies.weighted.problem import Problem
+from router.strategies.weighted.terms import QueryTerm
+from router.strategies.weighted.totals import Stances, totals_of
 
-NO_SHARED_WORD = "No word of the problem, nor a related one, is in the entry."
+NO_SHARED_WORD = "No word of the problem is in the entry, and they are not alike in meaning."
+# Where this many entries are for conversation, so are many real requests.
+_CHATTY_SHARE = 0.25
+# An entry for conversation that earns this share of the expected points is what was asked for.
+_ANSWERS_A_TURN = 0.27
+# "retry" alone may be a turn or a search. It keeps its rows, unless the caller is strict.
+_MOST_TALK_OF_KEYWORDS = 2.0
 
 
 class WeightedRanking:
     """Entries named outright come first, lifted by the points that it takes."""
 
     def __init__(
-        self, entries: tuple[Entry, ...], evidence: Evidence, allowed: Mask, min_confidence: float
+        self,
+        corpus: Corpus,
+        problem: Problem,
+        meaning: Meaning | None,
+        allowed: Mask,
+        min_confidence: float,
     ) -> None:
-        self._entries = entries
-        self._evidence = evidence
+        self._corpus = corpus
+        self._problem = problem
         self._min_confidence = min_confidence
-        self._totals = totals = Totals([clue.column for clue in evidence.clues.values()], allowed)
-        if evidence.adjustments:
-            for adjustment in sorted(evidence.adjustments, key=lambda change: -change.points):
-                totals.adjust(adjustment.positions, adjustment.points)
-        self._unread: Iterator[int] | None = totals.ranked()
-        self._best = best = next(self._unread, None)
-        self._confidence = Confidence(evidence, best, 0 if best is None else totals.points[best])
+        self._ledgers: dict[int, Ledger] = {}
+        expected = expected_points(problem.weight, problem.lookup.statistics.rarest)
+        self._likeness = meaning.likeness(problem, expected) if meaning else NO_LIKENESS
+        stances = corpus.derived(Stances)
+        self._totals, self._inherited = totals_of(problem, self._likeness, stances, allowed)
+        self._unread: Iterator[int] | None = self._totals.ranked()
+        self._best = next(self._unread, None)
+        self._best_points = 0 if self._best is None else self._totals.points[self._best]
+        self._lifts = self._lift_named(allowed) if problem.named else {}
+        witnesses = self._witnesses()
+        self.talk = self._talk(stances, expected, len(witnesses) == len(problem.said))
+        self.is_conversation = self.talk > 0
+        by_meaning = self._likeness.column.at(self._best or 0) / expected if meaning else 0
+        expected *= thinness(witnesses, problem.weight, by_meaning) * doubt(self.talk)
+        if not meaning:
+            expected *= WORDS_ALONE
+        self._confidence = Confidence(self._best_points, expected)
         self._floor = self._confidence.points_for(min_confidence)
-        self._lifts = self._lift_named(allowed) if evidence.named else {}
 
     def rows(self) -> Iterator[Row]:
         points, lifts = self._totals.points, self._lifts
@@ -54,6 +78,11 @@ class WeightedRanking:
     def has_evidence(self) -> bool:
         return bool(self._lifts) or self._best is not None
 
+    @property
+    def is_only_conversation(self) -> bool:
+        """Whether it is conversation, and that leaves no row."""
+        return self.is_conversation and not self._lifts and self._best_points < self._floor
+
     def count(self) -> int:
         return self._count(self._floor)
 
@@ -67,27 +96,50 @@ class WeightedRanking:
     def rejection(self, position: int) -> Fate | None:
         row = self.row(position)
         if row is None:
-            if any(clue.column.at(position) for clue in self._evidence.clues.values()):
+            columns = (*self._problem.columns(), self._likeness.column)
+            if any(column.at(position) for column in columns):
                 return Fate(fate.NO_EVIDENCE, "What counts against it outweighs what matches.")
             return Fate(fate.NO_EVIDENCE, NO_SHARED_WORD)
         if position in self._lifts or row.score >= self._floor:
             return None
-        return Fate(
-            fate.UNDER_THRESHOLD,
-            f"Its confidence is {row.confidence}, under min_confidence {self._min_confidence}.",
-        )
+        lead = "The problem reads as conversation, so its" if self.is_conversation else "Its"
+        return Fate(fate.UNDER_THRESHOLD, f"{lead} {self._shortfall(row)}")
 
     @property
     def reason(self) -> str:
         """Why there are no rows, when there are none."""
-        best = self._best
-        if best is None:
-            return "No entry has a word of the problem, or a related one, in its favour."
-        fault = self._confidence.doubt or "is too weak"
-        return (
-            f"The best match {fault}: its confidence is {self._row(best).confidence}, "
-            f"under min_confidence {self._min_confidence}."
-        )
+        if self._best is None:
+            return "No entry has a word of the problem in its favour, or is like it in meaning."
+        shortfall = self._shortfall(self._row(self._best))
+        if self.is_conversation:
+            return f"This reads as conversation, not as a request: the best match's {shortfall}"
+        return f"The best match is too weak: its {shortfall}"
+
+    def ledger(self, position: int) -> Ledger:
+        """An entry's points by word and tier."""
+        if position not in self._ledgers:
+            sources = Sources(self._corpus, self._problem, self._likeness, self._inherited)
+            points, lift = self._totals.points[position], self._lifts.get(position, 0)
+            self._ledgers[position] = Ledger(sources, position, points, lift)
+        return self._ledgers[position]
+
+    def _talk(self, stances: Stances, expected: float, is_keywords: bool) -> float:
+        """The problem's log odds of being conversation, as far as that counts against it here."""
+        log_odds = talk(self._problem.all_facts())
+        if log_odds <= 0:
+            return log_odds
+        if self._best in stances.chatty and self._best_points > _ANSWERS_A_TURN * expected:
+            return 0
+        if len(stances.chatty) > self._corpus.size * _CHATTY_SHARE:
+            log_odds = round(log_odds / 4, 2)
+        return min(log_odds, _MOST_TALK_OF_KEYWORDS) if is_keywords else log_odds
+
+    def _witnesses(self) -> list[QueryTerm]:
+        best, terms = self._best, self._problem.terms.values()
+        return [] if best is None else [found for found in terms if found.column.at(best)]
+
+    def _shortfall(self, row: Row) -> str:
+        return f"confidence is {row.confidence}, under min_confidence {self._min_confidence}."
 
     def _count(self, floor: int) -> int:
         lifted = sum(self._totals.points[position] < floor for position in self._lifts)
@@ -95,20 +147,28 @@ class WeightedRanking:
 
     def _lift_named(self, allowed: Mask) -> dict[int, int]:
         """One more than the best total; twice that for a slug spelled to the letter."""
-        best = self._best
-        lift = 1 + (SCALE if best is None else self._totals.points[best])
+        lift = 1 + (self._best_points or settings.SCALE)
         return {
-            position: lift * (2 if text == self._entries[position].slug else 1)
-            for position, text in self._evidence.named.items()
+            position: lift * (2 if text == self._corpus.slugs[position] else 1)
+            for position, text in self._problem.named.items()
             if position in allowed
         }
 
     def _row(self, position: int) -> Row:
-        points, entry = self._totals.points[position], self._entries[position]
-        if position in self._lifts:
-            return Row(entry, position, points + self._lifts[position], self._account, 1.0)
-        return Row(entry, position, points, self._account, self._confidence.of(points))
+        points, lift = self._totals.points[position], self._lifts.get(position, 0)
+        confidence = 1.0 if lift else self._confidence.of(points)
+        entry = self._corpus.entries[position]
+        return Row(
+            entry, position, points + lift, self._account, confidence, self._bars, None, self._words
+        )
+
+    def _bars(self, position: int) -> dict[str, float]:
+        return self.ledger(position).by_tier()
+
+    def _words(self, position: int) -> Mapping[str, Any]:
+        return self.ledger(position).details()
 
     def _account(self, position: int) -> Account:
-        points, lift = self._totals.points[position], self._lifts.get(position, 0)
-        return account(self._entries[position], position, self._evidence, points > 0, lift)
+        from router.strategies.weighted.account import account
+
+        return account(self.ledger(position))

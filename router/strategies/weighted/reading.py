@@ -1,16 +1,12 @@
-"""One entry analysed again, to say in which field, text and spelling each term stands."""
+"""One entry read again, to show in which text and spelling each term stands."""
 
-from collections import Counter
-from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
 from router.catalog.entry import Entry
-from router.strategies.weighted import fields
-from router.strategies.weighted.fields import FIELDS, field_terms, field_texts
-from router.text.display import excerpt
+from router.strategies.weighted.fields import SHORT_FIELDS, Weighed, phrases_of
 from router.text.passage import Passage
-from router.text.words import terms, words
+from router.text.words import terms
 
 # Of a longer text, only the first line with the term is shown.
 _LONGEST_WHOLE_TEXT = 800
@@ -19,59 +15,46 @@ _LONGEST_WHOLE_TEXT = 800
 class Reading:
     """Each text is read once, however many words of the problem it has."""
 
-    def __init__(self, entry: Entry, include_notes: bool) -> None:
-        self._texts = field_texts(entry, include_notes)
-        found = [field_terms(n, words(" ".join(texts))) for n, texts in enumerate(self._texts)]
-        self.lengths = list(map(len, found))
-        self.terms = set().union(*found)
-        self._counts = {field: Counter(held) for field, held in enumerate(found) if held}
-        self._first_texts: dict[int, dict[str, str]] = {}
+    def __init__(self, entry: Entry) -> None:
+        self._entry = entry
+        self._first_texts: dict[str, dict[str, str]] = {}
         self._first_lines: dict[str, dict[str, str]] = {}
         self._passages: dict[str, Passage] = {}
+        self._pairs: dict[tuple[str, str], tuple[Weighed, str]] = {}
+        self._unread = ((one, text) for one in SHORT_FIELDS for text in phrases_of(one, entry))
 
-    def counts_of(self, term: str) -> dict[int, int]:
-        """How often each field that has a term has it."""
-        return {field: counts[term] for field, counts in self._counts.items() if term in counts}
-
-    def text_with(self, field: int, term: str) -> str:
+    def text_with(self, weighed: Weighed, term: str) -> str:
         """The first of a field's texts that has a term; the display name comes before the slug."""
-        texts = self._texts[field]
+        texts = phrases_of(weighed, self._entry)
         if len(texts) == 1:
             return texts[0]
-        if field not in self._first_texts:
-            last_wins = texts if field == fields.NAME else reversed(texts)
-            self._first_texts[field] = {
-                held: text for text in last_wins for held in field_terms(field, words(text))
-            }
-        return self._first_texts[field].get(term) or " ".join(texts)
+        if weighed.label not in self._first_texts:
+            analyse = weighed.field.analyse or terms
+            firsts = {held: text for text in reversed(texts) for held in analyse(text)}
+            self._first_texts[weighed.label] = firsts
+        return self._first_texts[weighed.label].get(term) or " ".join(texts)
 
-    def text_with_pair(self, first: str, second: str) -> tuple[int, str]:
+    def text_with_pair(self, first: str, second: str) -> tuple[Weighed, str]:
         """The first field and text where two terms stand side by side."""
+        # Texts are read in turn, and only as far as is needed.
+        while (first, second) not in self._pairs:
+            weighed, text = next(self._unread)
+            for pair in pairwise(terms(text)):
+                self._pairs.setdefault(pair, (weighed, text))
         return self._pairs[first, second]
 
-    def marked(self, field: int, text: str, wanted: set[str], how: str) -> dict[str, Any]:
-        """The evidence of a leaf: an excerpt of the text, with the wanted terms marked."""
+    def marked(self, weighed: Weighed, text: str, wanted: set[str]) -> dict[str, Any]:
+        """The evidence of a node: an excerpt of the text, with the wanted terms marked."""
         if len(text) > _LONGEST_WHOLE_TEXT:
             text = self._line_with(text, min(wanted, default=""))
         if text not in self._passages:
             self._passages[text] = Passage(text)
         passage = self._passages[text]
-        shown, marks = excerpt(text, passage.spans(wanted))
-        name, tier, _ = FIELDS[field]
-        found = {"field": name, "tier": tier, "text": shown, "marks": marks}
-        return found | {"words": passage.spellings(wanted), "how": how}
+        found = {"tier": weighed.tier, "words": passage.spellings(wanted)}
+        return passage.marked(weighed.label, wanted) | found
 
     def _line_with(self, text: str, term: str) -> str:
         if text not in self._first_lines:
             lines = reversed(text.splitlines())
             self._first_lines[text] = {held: line for line in lines for held in terms(line)}
         return self._first_lines[text].get(term, "")
-
-    @cached_property
-    def _pairs(self) -> dict[tuple[str, str], tuple[int, str]]:
-        found: dict[tuple[str, str], tuple[int, str]] = {}
-        for field, texts in enumerate(self._texts[: fields.OPEN_FIRST]):
-            for text in texts:
-                for pair in pairwise(terms(text)):
-                    found.setdefault(pair, (field, text))
-        return found

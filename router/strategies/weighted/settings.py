@@ -1,13 +1,10 @@
 """What users can set, and the weights that they cannot."""
 
-from dataclasses import dataclass
-
 from router.settings import Settings, setting
 
 
-@dataclass(frozen=True)
 class WeightedSettings(Settings):
-    """`min_confidence` drops weak rows; `related_words` switches the English table's links."""
+    """`min_confidence` drops weak rows; `related_words` switches the word vectors."""
 
     min_confidence: float = setting(0.05, high=1)
     related_words: bool = setting(True)
@@ -15,26 +12,30 @@ class WeightedSettings(Settings):
 
 DEFAULT_LIMIT = 10
 
-# BM25F (Robertson, Zaragoza and Taylor, 2004).
+# BM25F.
 K1 = 1.5
 B = 0.3
-
-# Points for one unit of idf. Large enough that whole points lose no ranking detail.
+# However long a field is, an occurrence in it keeps this much.
+LEAST_LENGTH_FACTOR = 0.7
+LEAST_FOCUS, MOST_FOCUS = 0.8, 1.5
+# Points for one unit of rarity. Large enough that whole points lose no ranking detail.
 SCALE = 300
 
 # How much of an exact match each other kind is worth.
 SYNONYM = 0.9
 TYPO = 0.8
-RELATED = 0.62
-MOST_RELATED = 16
-# A related word worth under this share of the rarest word would only clutter the explanation.
-FAINTEST_RELATED = 0.025
-PREFIX = 0.3
 GLUED = 0.6
+PREFIX = 0.3
 PAIR = 0.25
 FUNCTION_WORD = 0.06
-AGAINST = 0.3
+NOT_FOR = 0.6
+RULED_OUT = 0.3
 
-# Weights of a problem's words, beside the table's commonness.
+# How telling these are, in place of the table's figure.
 BARE_NUMBER = 0.3
 COURTESY = 0.25
+
+# Meaning. Likeness up to the floor is chance; above it, a likeness of 1 is worth this many times
+# the points that the problem is expected to earn.
+FLOOR = 0.1
+MEANING = 1.0

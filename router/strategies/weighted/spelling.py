@@ -1,68 +1,125 @@
-"""Catalog words that are spelled nearly like a given one."""
+"""Which catalog terms a problem's word may stand for, besides its own."""
 
-from bisect import bisect_right
-from itertools import filterfalse
+from collections.abc import Container, Iterator
+from functools import cached_property
+from itertools import islice
+from typing import NamedTuple
 
-from router.lexicon.table import Table
-from router.strategies.weighted.index import TermIndex
+from router.index.corpus import Corpus
+from router.lexicon import english
+from router.strategies.weighted import settings
+from router.strategies.weighted.fields import BIGRAMS, SPELLINGS
+from router.text.stopwords import STOPWORDS
+from router.text.words import is_unspaced, term_of, terms, words
 
 SHORTEST_PREFIX = 4
 SHORTEST_TYPO = 5
+_SHORTEST_HALF = 3
+_LONGEST = 40
 _MOST_COMPLETIONS = 8
+_MOST_LONGER = 64
+
+
+class StandIn(NamedTuple):
+    """A term, how it matches, and its share of an exact match: in all entries, or `within` some."""
+
+    term: str
+    how: str
+    share: float
+    spelling: str = ""
+    within: Container[int] | None = None
 
 
 class Spelling:
-    """Prefixes, and words one slip of the keyboard away."""
+    def __init__(self, corpus: Corpus) -> None:
+        self.spellings = corpus.postings(SPELLINGS)
+        self.bigrams = corpus.postings(BIGRAMS)
+        self._synonyms: dict[str, list[str]] = {}
+        # By first term: the terms of a phrase, and a text that means the same.
+        self.phrase_synonyms: dict[str, list[tuple[list[str], str]]] = {}
+        for group in corpus.synonyms:
+            self._add_synonyms(group)
 
-    def __init__(self, index: TermIndex, english: Table) -> None:
-        self._terms = index.postings
-        self._sorted = sorted(filter(_is_plain, index.postings))
-        # Coined terms by the English one that they start with: "weatherbot" for "weather".
-        # Between two English words a shared start is mostly chance ("cart", "cartoon").
-        self.glued: dict[str, list[str]] = {}
-        for term in filterfalse(english.__contains__, self._sorted):
-            for length in range(SHORTEST_PREFIX, len(term)):
-                start = term[:length]
-                if start in english and len(self.glued.setdefault(start, [])) < _MOST_COMPLETIONS:
-                    self.glued[start].append(term)
-        # One slip leaves either the first two letters or the last two as they were.
-        self._by_ends: dict[tuple[str, int], list[str]] = {}
-        for word in filter(str.isalpha, index.spellings):
-            if len(word) >= SHORTEST_TYPO - 1:
-                self._by_ends.setdefault((word[:2], len(word)), []).append(word)
-                self._by_ends.setdefault((word[-2:], -len(word)), []).append(word)
+    def longer(self, word: str) -> list[str]:
+        """The catalog's words that start with this one."""
+        found = self.spellings.starting_with(word) if len(word) > 1 else ()
+        return [other for other in islice(found, _MOST_LONGER) if other != word]
 
-    def sharing_a_prefix(self, term: str) -> list[str]:
-        """Terms that start with this one, and terms that it starts with."""
-        lengths = range(SHORTEST_PREFIX, len(term)) if _is_plain(term) else ()
-        shorter = [term[:length] for length in lengths if term[:length] in self._terms]
-        return _starting_with(term, self._sorted) + shorter
+    def synonyms_in(self, stems: list[str]) -> Iterator[str]:
+        """The texts that mean the same as some run of these stems."""
+        for place, stem in enumerate(stems):
+            for phrase, synonym in self.phrase_synonyms.get(stem, ()):
+                if stems[place : place + len(phrase)] == phrase:
+                    yield synonym
 
-    def one_slip_from(self, word: str) -> list[str]:
+    def stand_ins(
+        self, word: str, longer: list[str], is_english: bool, is_held: bool
+    ) -> list[StandIn]:
+        """`is_held` says whether the catalog has the word's own term."""
+        term = term_of(word)
+        found = [_as(w, "synonym", settings.SYNONYM) for w in self._synonyms.get(term, ())]
+        if not SHORTEST_PREFIX <= len(word) <= _LONGEST or not word.isalpha() or is_unspaced(word):
+            return found
+        longer = longer[:_MOST_COMPLETIONS]
+        if is_english:
+            # Between two English words a shared start is mostly chance ("cart", "cartoon").
+            coined = [other for other in longer if not english().knows(other)]
+            found += [_as(other, "prefix", settings.GLUED) for other in coined]
+        else:
+            starts = (word[:length] for length in range(SHORTEST_PREFIX, len(word)))
+            alike = longer + [start for start in starts if start in self.spellings]
+            found += [_as(other, "prefix", settings.PREFIX) for other in alike]
+            if not is_held:
+                found += [_as(w, "typo", settings.TYPO) for w in self._slips(word)]
+        if len(word) >= 2 * _SHORTEST_HALF:
+            found += self._halves(word)
+        return [stand_in for stand_in in found if stand_in.term != term]
+
+    def _halves(self, word: str) -> Iterator[StandIn]:
+        """For a word that the catalog writes as two: "healthcheck", "health check"."""
+        for cut in range(_SHORTEST_HALF, len(word) - _SHORTEST_HALF + 1):
+            if word[:cut] in self.spellings and word[cut:] in self.spellings:
+                halves = word[:cut], word[cut:]
+                if within := frozenset(self.bigrams.positions(" ".join(map(term_of, halves)))):
+                    for half in halves:
+                        yield StandIn(term_of(half), "compound", 1, " ".join(halves), within)
+
+    def _slips(self, word: str) -> list[str]:
         """Words with one letter added, dropped or changed, or two neighbours swapped."""
-        if len(word) < SHORTEST_TYPO or not word.isalpha():
+        if len(word) < SHORTEST_TYPO:
             return []
-        letters = set(word)
-        return sorted(
-            {
-                other
-                for length in (len(word) - 1, len(word), len(word) + 1)
-                for key in ((word[:2], length), (word[-2:], -length))
-                for other in self._by_ends.get(key, ())
-                if len(letters.difference(other)) < 2 and _is_one_slip(word, other)
-            }
-        )
+        # One slip leaves one side of the middle letter as it was.
+        middle, text, near = len(word) // 2, self._all_spellings, set()
+        for side in (f"\n{word[:middle]}", f"{word[middle + 1 :]}\n"):
+            found = text.find(side)
+            while found >= 0:
+                start = text.rfind("\n", 0, found + 1) + 1
+                end = text.find("\n", found + 1)
+                if -2 < end - start - len(word) < 2:
+                    near.add(text[start:end])
+                found = text.find(side, end)
+        return sorted([other for other in near if _is_one_slip(word, other)])
+
+    @cached_property
+    def _all_spellings(self) -> str:
+        return "\n".join(["", *filter(_may_be_mistyped, self.spellings), ""])
+
+    def _add_synonyms(self, group: tuple[str, ...]) -> None:
+        spelled = [(terms(phrase.lower()), phrase.lower()) for phrase in group]
+        for own, _ in spelled:
+            for other, phrase in spelled:
+                if own != other and len(own) == len(other) == 1:
+                    self._synonyms.setdefault(own[0], []).extend(set(words(phrase)) - STOPWORDS)
+                elif own and own != other:
+                    self.phrase_synonyms.setdefault(own[0], []).append((own, phrase))
 
 
-def _starting_with(prefix: str, ordered: list[str]) -> list[str]:
-    start = bisect_right(ordered, prefix)
-    if len(prefix) < SHORTEST_PREFIX or not "".join(ordered[start : start + 1]).startswith(prefix):
-        return []
-    return [term for term in ordered[start : start + _MOST_COMPLETIONS] if term.startswith(prefix)]
+def _as(spelling: str, how: str, share: float) -> StandIn:
+    return StandIn(term_of(spelling), how, share, spelling)
 
 
-def _is_plain(term: str) -> bool:
-    return SHORTEST_PREFIX <= len(term) <= 40 and term.isalpha()
+def _may_be_mistyped(word: str) -> bool:
+    return len(word) >= SHORTEST_TYPO - 1
 
 
 def _is_one_slip(word: str, other: str) -> bool:

@@ -1,3 +1,4 @@
+import math
 import random
 from concurrent.futures import ThreadPoolExecutor
 
@@ -5,9 +6,6 @@ import pytest
 
 from router import Router
 from router.samples import sample_catalog
-from router.strategies.weighted.evidence import Evidence
-from router.strategies.weighted.index import FULL
-from router.strategies.weighted.matching import Matcher
 from router.text.words import terms
 from tests.strategies import generated
 from tests.support import assert_adds_up, catalog_of, outcomes, slugs
@@ -21,44 +19,28 @@ def weighted(catalog, **settings):
     return Router(catalog, "weighted", **settings)
 
 
-def plain_scores(router, problem):
-    """Each entry's points, one at a time: no lanes, columns or early stopping."""
-    corpus = router._corpus
-    evidence = Evidence(problem, corpus.index(Matcher, True, router.settings.related_words))
-    index, scores = evidence.matcher.index, {}
-    for position, entry in enumerate(corpus.entries):
-        total = 0
-        for clue in evidence.clues.values():
-            if clue.kind == "pair":
-                total += clue.column.peak * (position in set(index.with_pair(*clue.term.split())))
-            else:
-                gains = clue.gains.items()
-                best = max((gain * index.strength(t, position) for t, gain in gains), default=0)
-                total += best // FULL // (2 if clue.is_background else 1)
-        changes = sum(a.points for a in evidence.adjustments if position in a.positions)
-        if total and total + changes > 0 and position not in evidence.named:
-            scores[entry.slug] = total + changes
-    return scores, {corpus.entries[position].slug for position in evidence.named}
-
-
 @pytest.mark.parametrize("related_words", [True, False])
-@pytest.mark.parametrize("seed", range(8))
-def test_lanes_give_what_a_plain_scorer_gives(seed, related_words):
+@pytest.mark.parametrize("seed", range(6))
+def test_every_score_splits_exactly_by_word_and_by_tier(seed, related_words):
     chance = random.Random(seed)
-    catalog = {"entries": generated.entries(chance, [6, 60, 200][seed % 3])}
-    router = weighted(catalog, min_confidence=0, related_words=related_words)
+    entries = generated.entries(chance, [6, 60, 200][seed % 3])
+    for entry in chance.sample(entries, 2):
+        entry["description"] += f" Deprecated, use {chance.choice(entries)['slug']}."
+    router = weighted({"entries": entries}, min_confidence=0, related_words=related_words)
     for _ in range(20):
-        problem = generated.problem(chance)
-        scores, named = plain_scores(router, problem)
+        frame = chance.choice(["{}", "{}", "which {}?", "delete {}", 'Fix the lock: "{} {} a b c"'])
+        problem = frame.format(generated.problem(chance), generated.problem(chance))
         rows = router.route(problem, limit=0).rows
-        assert {row.slug for row in rows[: len(named)]} == named
-        expected = sorted(scores.items(), key=lambda item: (-item[1], item[0]))
-        assert [(row.slug, row.score) for row in rows[len(named) :]] == expected
+        assert [(-r.score, r.slug) for r in rows] == sorted((-r.score, r.slug) for r in rows)
+        assert [r.confidence for r in rows] == sorted((r.confidence for r in rows), reverse=True)
+        bars = [row.match_breakdown for row in rows]
+        assert [sum(bar.values()) for bar in bars] == [row.score for row in rows]
         record = router.route(problem, limit=4).to_dict()
         assert_adds_up(record)
-        for row in record["rows"]:
+        for row, bar in zip(record["rows"], bars, strict=False):
             assert sum(word["points"] for word in row["word_points"]) == row["score"]
-            assert {type(points) for points in row["match_breakdown"].values()} == {int}
+            assert row["match_breakdown"] == bar
+            assert {type(points) for points in bar.values()} == {int}
 
 
 def test_a_problem_at_the_length_limit_overflows_nothing():
@@ -74,15 +56,28 @@ def test_a_problem_at_the_length_limit_overflows_nothing():
     assert_adds_up(result.to_dict())
 
 
-def test_a_related_word_says_how_it_matched():
-    row = weighted(SPEND).route("cheap").rows[0]
-    assert row.word_points[0]["says"] == "'cheap' matched related word 'budget' in the description"
-    assert weighted(SPEND, related_words=False).route("cheap").status == "no_match"
+def test_meaning_says_which_word_it_comes_from():
+    row = weighted(SPEND).route("something cheap").rows[0]
+    assert row.slug == "spend"
+    assert row.word_points[0].keys() == {"word", "points", "how", "says"}
+    assert (row.word_points[0]["word"], row.word_points[0]["how"]) == ("cheap", "meaning")
+    assert weighted(SPEND, related_words=False).route("something cheap").status == "no_match"
+
+
+def test_the_explanation_derives_a_word_from_its_inputs():
+    router = weighted(catalog_of(a="kafka kafka", b="redis", c="nginx"), related_words=False)
+    (line,) = router.route("kafka").rows[0].explanation.children
+    nodes = {node.name: node for node in line.walk()}
+    assert nodes["rarity"].value == pytest.approx(math.log(4 / 1.5), abs=1e-3)
+    assert nodes["times"].value == 2
+    count = 2 / (0.7 + 0.3 * 2 / (4 / 3))
+    assert nodes["strength"].value == pytest.approx(count / (count + 1.5), abs=0.01)
+    assert abs(nodes["rounding to whole points"].value) <= 1
 
 
 def test_an_exact_word_beats_a_related_one_and_counts_once():
     router = weighted(catalog_of(a="cheap flights", b="budget flights", c="trains"))
-    once, twice = router.route("cheap flights"), router.route("cheap cheap flights flight")
+    once, twice = router.route("cheap flights"), router.route("cheap cheap flights flights")
     assert slugs(once)[:2] == ["a", "b"]
     assert once.rows[0].score == twice.rows[0].score
 
@@ -130,13 +125,13 @@ def test_a_refusal_gives_its_reason():
 
 
 @pytest.mark.parametrize("problem", ["bake sourdough bread", "knit a woollen hat"])
-def test_loosely_related_words_alone_are_refused(problem):
-    router = weighted(sample_catalog())
-    assert "loosely related words alone" in router.route(problem).reason
-    assert router.using(min_confidence=0).route(problem).rows
+def test_faint_likeness_makes_no_row(problem):
+    router = weighted(sample_catalog(), min_confidence=0)
+    assert len(router.route(problem, limit=0).rows) < len(router.catalog) / 3
+    assert router.using(min_confidence=0.05).route(problem).status == "no_match"
 
 
-def test_forms_of_a_word_score_alike_in_any_order():
+def test_an_answer_does_not_depend_on_earlier_problems():
     first, second = weighted(SPEND), weighted(SPEND)
     forms = ["requests", "requesting", "request"]
     records = [first.route(form).to_dict() for form in forms]

@@ -1,0 +1,103 @@
+"""BM25F (Robertson, Zaragoza and Taylor, 2004): a term's rarity, and its strength in an entry.
+
+Every factor is rounded before it is used, so that platforms agree and a reader can redo the sum.
+"""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, partial
+from operator import add
+from typing import NamedTuple
+
+from router.index.corpus import Corpus
+from router.index.postings import Postings
+from router.strategies.weighted.fields import FIELDS, MARKS, REFUSED, Weighed
+from router.strategies.weighted.settings import K1, LEAST_FOCUS, LEAST_LENGTH_FACTOR, MOST_FOCUS, B
+
+
+def logarithm(number: float) -> float:
+    return round(math.log(number), 4)
+
+
+def rarity(holders: int, size: int) -> float:
+    """Lucene's idf, ln((N + 1) / (n + 0.5)), which is never negative."""
+    return round(logarithm(size + 1) - logarithm(holders + 0.5), 4)
+
+
+def length_factor(length: int, average: float) -> float:
+    """An occurrence counts for less in a long field."""
+    return max(round(1 / (1 - B + B * length / average), 2), LEAST_LENGTH_FACTOR)
+
+
+def focus(breadth: int, usual: float) -> float:
+    """An entry about one thing is a better answer than one that mentions everything."""
+    ratio = math.sqrt(math.sqrt(usual / (breadth or 1)))
+    return round(min(max(ratio, LEAST_FOCUS), MOST_FOCUS), 3)
+
+
+class ScoredField(NamedTuple):
+    """`units` has, for each entry, what one occurrence in this field counts for."""
+
+    weighed: Weighed
+    postings: Postings
+    units: Sequence[float]
+
+
+class Statistics:
+    """What the formula needs of the whole catalog."""
+
+    def __init__(self, corpus: Corpus, include_notes: bool) -> None:
+        self.size = corpus.size
+        self.include_notes = include_notes
+        self.marks = corpus.postings(MARKS)
+        wanted = [weighed for weighed in FIELDS if include_notes or weighed.tier != "notes"]
+        found = [(weighed, corpus.postings(weighed.field)) for weighed in wanted]
+        self.fields = [_scored(weighed, postings) for weighed, postings in found if postings]
+        self.rarity: Callable[[int], float] = cache(partial(rarity, size=self.size))
+        self.rarest = self.rarity(1)
+        breadths = [0] * self.size
+        for weighed, postings, _ in self.fields:
+            share = round(100 * weighed.weight / (weighed.weight + K1))
+            breadths = list(map(add, breadths, map(share.__mul__, postings.distinct)))
+        self.focus = _each(partial(focus, usual=sum(breadths) / (self.size or 1)), breadths)
+
+    def counts(self, term: str) -> dict[int, float]:
+        """The weighted count of a term in each entry that has it, and does not disown it."""
+        counts: dict[int, float] = {}
+        get = counts.get
+        for _, postings, units in self.fields:
+            positions, times = postings.of(term)
+            if positions:
+                for position, number in zip(positions, times):  # noqa: B905
+                    counts[position] = get(position, 0) + number * units[position]
+        if counts:
+            for position in self.marks.positions(REFUSED + term):
+                counts.pop(position, None)
+        return counts
+
+    def points(self, worth: float, counts: dict[int, float]) -> list[int]:
+        """What a word of some worth earns in each of those entries."""
+        focus = self.focus
+        return [
+            int(worth * focus[position] * count / (count + K1)) + 1
+            for position, count in counts.items()
+        ]
+
+    def times(self, term: str, position: int) -> list[tuple[ScoredField, int]]:
+        """The fields of one entry that have a term, and how often."""
+        if self.marks.count(REFUSED + term, position):
+            return []
+        found = [(field, field.postings.count(term, position)) for field in self.fields]
+        return [(field, times) for field, times in found if times]
+
+
+def _scored(weighed: Weighed, postings: Postings) -> ScoredField:
+    average = postings.average_length
+    units = _each(lambda length: weighed.weight * length_factor(length, average), postings.lengths)
+    return ScoredField(weighed, postings, units)
+
+
+def _each(work_out: Callable[[int], float], numbers: Iterable[int]) -> list[float]:
+    """A function of each number, worked out once for each that differs."""
+    results = {number: work_out(number) for number in set(numbers)}
+    return list(map(results.__getitem__, numbers))

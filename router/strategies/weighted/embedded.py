@@ -1,0 +1,78 @@
+"""Likeness by the caller's own model, in place of the table."""
+
+import math
+from collections.abc import Sequence
+from functools import partial
+
+from router.catalog.entry import Entry
+from router.errors import RouteError, describe
+from router.index.corpus import Corpus, Embed
+from router.index.fields import routing_phrases
+from router.index.parts import Record
+from router.index.vectors import ENTRY_LENGTH, PROBLEM_LENGTH, STEPS, Matrix, rounded
+from router.strategies.weighted import fields
+from router.strategies.weighted.meaning import NO_LIKENESS, Likeness, gain_for
+from router.strategies.weighted.problem import Problem
+from router.strategies.weighted.settings import FLOOR
+from router.text.words import words
+
+_MOST_CHARACTERS = 2_000
+# With fewer entries than this, the least alike may still be the answer.
+_FEWEST_TO_FIND_CHANCE = 5
+
+
+class ModelMeaning:
+    """The model sees each entry once, all in one call, and then each problem."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        assert corpus.embed is not None
+        self._embed, self._size = corpus.embed, corpus.size
+        record = Record("weighted-embedded", partial(_entry_vectors, corpus.embed), saved=False)
+        self._matrix = Matrix(corpus.records(record).block if corpus.size else b"", corpus.size)
+
+    def likeness(self, problem: Problem, expected: float) -> Likeness:
+        if not self._size:
+            return NO_LIKENESS
+        (vector,) = _embedded(self._embed, [problem.wanted_text()[:_MOST_CHARACTERS]])
+        if len(vector) != self._matrix.dimensions:
+            raise RouteError(
+                f"embed gave {len(vector)} numbers for the problem, but "
+                f"{self._matrix.dimensions} for each entry; use one model for both"
+            )
+        dots = self._matrix.dots(rounded(vector, PROBLEM_LENGTH))
+        # Some models find all texts alike. The least alike entry shows what is only chance.
+        chance = self._matrix.least_steps(dots) if self._size >= _FEWEST_TO_FIND_CHANCE else 0
+        chance = min(max(chance, 0), STEPS - 1)
+        floor = chance + round(FLOOR * (STEPS - chance))
+        gain = gain_for(expected * STEPS / (STEPS - chance))
+        return Likeness(self._matrix.points(dots, floor, gain), floor, gain, is_from_model=True)
+
+
+def entry_text(entry: Entry) -> str:
+    """What the model is shown of an entry."""
+    name = " ".join(dict.fromkeys(words(fields.NAME.field.text(entry))))
+    phrases = ", ".join((*routing_phrases(entry), *entry.tags))
+    texts = (name, fields.wanted_and_refused(entry)[0].rstrip(". "), phrases)
+    return ". ".join(filter(None, texts))[:_MOST_CHARACTERS]
+
+
+def _entry_vectors(embed: Embed, entries: Sequence[Entry]) -> list[bytes]:
+    found = _embedded(embed, list(map(entry_text, entries)))
+    return [rounded(vector, ENTRY_LENGTH) for vector in found]
+
+
+def _embedded(embed: Embed, texts: list[str]) -> list[list[float]]:
+    answer = embed(texts)
+    try:
+        found = [list(map(float, vector)) for vector in answer]
+    except (TypeError, ValueError):
+        raise RouteError(
+            f"embed must return a list of numbers for each text, not {describe(answer)}"
+        ) from None
+    if len(found) != len(texts):
+        raise RouteError(f"embed returned {len(found)} vectors for {len(texts)} texts")
+    if len(set(map(len, found))) != 1 or not found[0]:
+        raise RouteError("embed must return vectors of one length, which is not 0")
+    if not all(math.isfinite(math.hypot(*vector)) for vector in found):
+        raise RouteError("embed returned a vector with a number that is not finite")
+    return found
