@@ -74,13 +74,14 @@ def on_disk(sources: Sources) -> Listing:
     return walk.listing()
 
 
-def in_memory(files: Mapping[str, bytes]) -> Listing:
+def in_memory(files: Mapping[str, bytes], top_is_source: bool = False) -> Listing:
     """The same for a folder given as relative paths and their contents."""
     walk = _Walk(Memory(files), Sources(()))
-    walk.add(".", "", depth=0)
     only = walk.tree.children(".")
     # A browser puts the chosen folder's own name before every path.
-    if len(only) == 1 and not walk.tree.is_file(only[0]):
+    is_one_folder = len(only) == 1 and not walk.tree.is_file(only[0])
+    walk.add(".", "", depth=-int(is_one_folder and top_is_source))
+    if is_one_folder:
         walk.tops = [(only[0],)]
     return walk.listing()
 

@@ -24,9 +24,12 @@ def load_catalog(paths: Sources | Iterable[PathLike]) -> Catalog:
     return _warned(usable(survey(paths)))
 
 
-def load_files(files: Mapping[str, bytes]) -> Catalog:
-    """Read a folder that is held in memory, as relative paths and their contents."""
-    return usable(_read_all(in_memory(files)))
+def load_files(files: Mapping[str, bytes], top_is_source: bool = False) -> Catalog:
+    """Read a folder that is held in memory, as relative paths and their contents.
+
+    With `top_is_source`, a folder that holds all the files is no cluster, as if it were named.
+    """
+    return usable(_read_all(in_memory(files, top_is_source)))
 
 
 def load_tools(tools: object) -> Catalog:

@@ -5,7 +5,7 @@ import pytest
 
 from router import CatalogError, Router
 from router.catalog import readers
-from router.catalog.loading import survey
+from router.catalog.loading import load_files, survey
 from router.catalog.sources import Sources
 from tests.catalog.readers.loaded import always, codes, load, page, skill
 from tests.cli.running import run
@@ -262,3 +262,11 @@ def test_a_reading_that_was_kept_gives_the_same_catalog(project):
     fresh, first, second = survey(["."]), *(survey(["."], read=read_once) for _ in range(2))
     for again in (first.catalog, second.catalog):
         assert (again.to_dict(), again.notices) == (fresh.catalog.to_dict(), fresh.catalog.notices)
+
+
+def test_a_folder_gives_the_same_clusters_from_memory_as_from_disk(project):
+    files = {"skills/pdf/SKILL.md": PDF, "skills/cloud/dns/SKILL.md": skill("dns")}
+    project(files)
+    held = {path: text.encode() for path, text in files.items()}
+    for catalog in (load_files(held, top_is_source=True), survey(["skills"]).catalog):
+        assert [entry.routing.clusters for entry in catalog] == [("cloud",), ()]
