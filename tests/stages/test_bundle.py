@@ -78,7 +78,7 @@ def test_a_best_match_that_is_too_large_leads_as_a_card():
         "pdf/SKILL.md": page("description: Fill PDF forms.", "Step. " * 500),
         "web/SKILL.md": page("description: Style web forms.", "Use CSS."),
     }
-    result = Router(load(files)).route("fill PDF forms", budget=60)
+    result = Router(load(files), "tiered").route("fill PDF forms", budget=60)
     assert result.to_markdown() == (
         "## pdf\nPath: pdf/SKILL.md\nBest match, too large to include.\nFill PDF forms.\n\n"
         "## web\nPath: web/SKILL.md\nStyle web forms.\nUse CSS.\n"

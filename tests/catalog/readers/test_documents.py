@@ -267,6 +267,14 @@ def test_a_disclaimer_survives_a_line_break(text):
     assert (slugs(router.route("signing")), slugs(router.route("merge sheets"))) == (["a"], [])
 
 
+@pytest.mark.parametrize(
+    "clause", ["Do not\n  use to merge\n  sheets.", "Not for:\n\n  - email.\n  - merge sheets."]
+)
+def test_a_descriptions_disclaimer_survives_a_line_break(clause):
+    router = Router(load({"a/SKILL.md": card(f"description: |\n  Use when signing. {clause}")}))
+    assert (slugs(router.route("signing")), slugs(router.route("merge sheets"))) == (["a"], [])
+
+
 def test_a_description_below_its_key_may_hold_a_colon():
     entry = only_entry("a.md", card("description:\n  Ship it. Use when: going\n  live."))
     assert entry.description == "Ship it. Use when: going live."
