@@ -65,7 +65,11 @@ def test_identical_descriptions_name_each_other():
 
 @pytest.mark.parametrize("strategy", ["tiered", "weighted"])
 def test_an_outranked_entry_names_the_winner(strategy):
-    (finding,) = findings({}, {"routing": {"problem_spaces": "renew a certificate"}}, strategy)
+    rival = {
+        "display_name": "Renew a certificate",
+        "routing": {"problem_spaces": "renew a certificate"},
+    }
+    (finding,) = findings({}, rival, strategy)
     assert (finding.code, finding.path) == ("outranked", "a.md")
     assert "'b' wins" in finding.message
 
@@ -133,6 +137,23 @@ TEMPLATE = "Review a pull request for bugs, missing tests, naming and {} problem
 def test_a_pair_too_alike_is_one_finding_and_siblings_are_none(first, second, found):
     pair = [{"description": TEMPLATE.format(word)} for word in (first, second)]
     assert codes(findings(*pair)) == found
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "is_found"),
+    [
+        (
+            "Extract text and tables from PDF files",
+            "Extract text and tables from PDF documents",
+            True,
+        ),
+        ("Add password protection to a file", "Remove password protection from a file", False),
+        ("Deploy the app to staging", "Deploy the app to production", False),
+    ],
+)
+def test_a_reworded_copy_is_found_but_not_an_opposite(first, second, is_found):
+    found = codes(findings({"description": first}, {"description": second}))
+    assert ("similar-description" in found) == is_found
 
 
 def test_a_word_of_the_name_tells_a_pair_apart():

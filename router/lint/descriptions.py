@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from router.catalog import Entry
 from router.errors import describe
-from router.lexicon import english
+from router.lexicon import english, likeness
 from router.lint.finding import Finding
 from router.text.display import one_line
 from router.text.words import term_of, terms, words
@@ -28,6 +28,8 @@ _ABOUT_NOTHING = frozenset(
 )
 # Of the words in either description, the share that is in both.
 _ALIKE = 0.7
+# A smaller share is enough, given this likeness of meaning.
+_REWORDED, _SAME_MEANING = 0.5, 0.88
 _TELLING_WEIGHT = 70
 # Entries made from one template all share their words, so each meets only so many others.
 _MOST_COMPARED = 20
@@ -88,7 +90,7 @@ def _alike_pairs(entries: list[Entry]) -> Iterator[tuple[Entry, Entry]]:
     postings: dict[str, list[_Described]] = defaultdict(list)
     for one in described:
         by_rarity = sorted(one.terms, key=lambda term: (counts[term], term))
-        rarest = by_rarity[: len(by_rarity) - math.ceil(_ALIKE * len(by_rarity) - 1e-9) + 1]
+        rarest = by_rarity[: len(by_rarity) - math.ceil(_REWORDED * len(by_rarity)) + 1]
         met = {o.entry.slug: o for term in rarest for o in postings[term][-_MOST_COMPARED:]}
         if twin := next((other for other in met.values() if _are_alike(one, other)), None):
             yield one.entry, twin.entry
@@ -98,12 +100,21 @@ def _alike_pairs(entries: list[Entry]) -> Iterator[tuple[Entry, Entry]]:
 
 def _are_alike(one: _Described, other: _Described) -> bool:
     """Siblings share a template, and differ by a word in a name or by a telling word each."""
-    if len(one.terms & other.terms) < _ALIKE * len(one.terms | other.terms):
+    shared = len(one.terms & other.terms) / len(one.terms | other.terms)
+    if shared < _REWORDED:
         return False
     sides = [(one.entry, one.terms - other.terms), (other.entry, other.terms - one.terms)]
     if any(_is_in_name(own, entry) for entry, own in sides):
         return False
-    return not all(_has_telling_word(entry, own) for entry, own in sides)
+    if all(_has_telling_word(entry, own) for entry, own in sides):
+        return False
+    texts = one.entry.description, other.entry.description
+    return shared >= _ALIKE or _is_reworded(*texts)
+
+
+def _is_reworded(text: str, other: str) -> bool:
+    """Opposites have like vectors, so both must open with one verb, not "enable" and "disable"."""
+    return terms(text)[0] == terms(other)[0] and likeness(text, other) >= _SAME_MEANING
 
 
 def _name_terms(entry: Entry) -> set[str]:
