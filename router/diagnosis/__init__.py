@@ -7,10 +7,9 @@ from typing import Any
 from router import fate
 from router.catalog import Notice
 from router.diagnosis.gap import gap_between, word_points
-from router.diagnosis.proposals import propose
+from router.diagnosis.proposals import propose, propose_refusal
 from router.diagnosis.report import Diagnosis
 from router.diagnosis.trial import DELIVERED, Trial
-from router.diagnosis.wording import refused
 from router.errors import RouteError, describe, did_you_mean
 from router.evaluation.files import load_queries
 from router.evaluation.queries import Labelled
@@ -98,8 +97,9 @@ def _kept_out(found: Diagnosis, trial: Trial) -> Diagnosis:
         return found
     if found.stage == fate.ALWAYS:
         return found._replace(remark=_ALWAYS_IN)
-    clause = refused(trial, found.drawn_by or {})
-    return found._replace(proposals=(clause,)) if clause else found._replace(remark=_NO_REFUSAL)
+    proposals = tuple(propose_refusal(trial, found.drawn_by or {}))
+    has_clause = any(edit.entry_changes for edit in proposals)
+    return found._replace(proposals=proposals, remark="" if has_clause else _NO_REFUSAL)
 
 
 def _withheld_remark(trial: Trial) -> str:

@@ -1,54 +1,89 @@
 """Of a problem's phrases, the few that speak of an entry's subject, or that set it apart."""
 
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
 
-from router.catalog import Entry
-from router.diagnosis.phrases import Phrase, phrases_of
+from router.diagnosis.phrases import Phrase, ends_of, phrases_of
+from router.diagnosis.subject import Subject, is_telling
 from router.diagnosis.trial import Trial
-from router.lexicon import likeness
-from router.text.negation import split_description
-from router.text.words import terms
+from router.text.words import is_unspaced, terms, words
 
-_MOST_PHRASES = 3
-# A problem of so few terms is all request, so any phrase of it is about the right entry.
+_MOST_PHRASES = 4
+_LONGEST_PHRASE = 4
+_RIVALS = 3
+# A problem of so few words is all request, so any phrase of it is about the right entry.
 _ALL_REQUEST = 5
-_FITS = 0.5
-_READ_OF_A_DESCRIPTION = 2_000
-_READ_OF_A_BODY = 20_000
+# The least likeness to an entry: of a phrase, of the words that it adds, and of a word by itself.
+_FITS, _ADDS, _FITS_ALONE = 0.2, 0.15, 0.33
+# What a phrase gains, as likeness, for a second word, for being in the body, and for being uncut.
+_NOT_ALONE, _QUOTED, _UNCUT = 0.2, 0.2, 0.05
+_PROPER_NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+\b")
 
 
-class _Subject:
-    """What an entry is about."""
+def phrases_to_add(trial: Trial) -> list[Phrase]:
+    """The best first. Most of a problem is one user's own affairs, which no entry should quote."""
+    subject, problem = Subject(trial.entry), ends_of(trial.routed_text)
+    others = [row.entry for row in trial.before.rows if row.slug != trial.entry.slug]
+    rivals = [Subject(entry) for entry in others[:_RIVALS]]
+    # Unspaced scripts give a term for each character, which is about half a word.
+    size = sum(0.5 if is_unspaced(term) else 1 for term in set(terms(problem)))
+    names = () if problem.istitle() else _PROPER_NAME.findall(problem)
+    strangers = {n for n in names if not subject.says(n) and subject.likeness(n) < _FITS_ALONE}
 
-    def __init__(self, entry: Entry) -> None:
-        description = split_description(entry.description[:_READ_OF_A_DESCRIPTION])[0]
-        self.text = f"{entry.name} {description} {entry.body[:_READ_OF_A_BODY]}"
-        self._terms = set(terms(self.text))
+    def is_sensible(phrase: Phrase) -> bool:
+        is_request = size <= _ALL_REQUEST and (size == 1 or _is_long(phrase))
+        return strangers.isdisjoint(phrase.words) and (is_request or _fits(phrase, subject, rivals))
 
-    def fit(self, phrase: Phrase) -> float:
-        def nearness(term: str) -> int:
-            return 100 if term in self._terms else round(100 * likeness(term, self.text))
+    def merit(phrase: Phrase) -> float:
+        new = " ".join(subject.lacks(phrase.words))
+        alike = (subject.likeness(phrase.text) + subject.likeness(new)) / 2
+        bonus = _NOT_ALONE + _QUOTED * subject.says(phrase.text) + _UNCUT * (not phrase.is_cut)
+        return alike + bonus * _is_long(phrase)
 
-        return sum(map(nearness, phrase.terms)) / (100 * len(phrase.terms) or 1)
-
-
-def phrases_to_add(trial: Trial) -> list[str]:
-    subject, problem = _Subject(trial.entry), getattr(trial.before, "q_used", trial.problem)
-    phrases = phrases_of(problem, subject.text)
-    if len({term for phrase in phrases for term in phrase.terms}) > _ALL_REQUEST:
-        phrases = [phrase for phrase in phrases if subject.fit(phrase) >= _FITS]
-    return _best(phrases, lambda phrase: subject.fit(phrase) + phrase.length)
-
-
-def phrases_to_refuse(trial: Trial, drawn_by: Mapping[str, float]) -> list[str]:
-    drawing = set(terms(" ".join(drawn_by)))
-    phrases = [phrase for phrase in phrases_of(trial.problem, "") if phrase.terms - drawing]
-    return _best(phrases, lambda phrase: len(phrase.terms & drawing) + phrase.length)
+    return _best(filter(is_sensible, phrases_of(problem, subject.text)), merit)
 
 
-def _best(phrases: list[Phrase], merit: Callable[[Phrase], float]) -> list[str]:
-    chosen: list[Phrase] = []
-    for phrase in sorted(phrases, key=merit, reverse=True):
-        if len(chosen) < _MOST_PHRASES and all(phrase.terms.isdisjoint(o.terms) for o in chosen):
-            chosen.append(phrase)
-    return [phrase.text for phrase in chosen]
+def _fits(phrase: Phrase, subject: Subject, rivals: Sequence[Subject]) -> bool:
+    """Whether a phrase adds something to an entry's description, and belongs there."""
+    new, alike = subject.lacks(phrase.words), subject.likeness(phrase.text)
+    if not new or not is_telling(phrase.words) or len(phrase.text.split()) > _LONGEST_PHRASE:
+        return False
+    if _is_long(phrase) and subject.says(phrase.text):
+        return True
+    if phrase.is_cut and not subject.is_related(phrase.words[0]):
+        return False
+    last = phrase.words[-1]
+    is_theme = subject.dwells_on(last) and not any(rival.dwells_on(last) for rival in rivals)
+    is_related = is_telling(new) and all(map(subject.is_related, new))
+    if len(phrase.words) > 1:
+        return is_theme or (
+            is_related and alike >= _FITS and subject.likeness(" ".join(new)) >= _ADDS
+        )
+    # One word draws every problem that has it, so it must not suit a rival better.
+    is_own = is_theme or all(alike > rival.likeness(phrase.text) for rival in rivals)
+    return is_related and is_own and alike >= _FITS_ALONE
+
+
+def phrases_to_refuse(trial: Trial, drawn_by: Mapping[str, float]) -> list[Phrase]:
+    """The best first: what the problem is really about, beside a word that drew the entry."""
+    subject = Subject(trial.entry)
+
+    def sets_apart(phrase: Phrase) -> bool:
+        new = subject.lacks(phrase.words)
+        is_short = len(phrase.text.split()) <= _LONGEST_PHRASE
+        return is_short and is_telling(new) and not subject.says(" ".join(new))
+
+    def merit(phrase: Phrase) -> tuple[bool, float]:
+        points = sum(max(drawn_by.get(word, 0), 0) for word in words(phrase.text))
+        return _is_long(phrase), points / (len(phrase.words) + 2)
+
+    return _best(filter(sets_apart, phrases_of(trial.routed_text, "")), merit)
+
+
+def _is_long(phrase: Phrase) -> bool:
+    return len(phrase.terms) > 1
+
+
+def _best(phrases: Iterable[Phrase], merit: Callable[[Phrase], Any]) -> list[Phrase]:
+    return sorted(phrases, key=merit, reverse=True)[:_MOST_PHRASES]

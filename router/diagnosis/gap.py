@@ -6,10 +6,13 @@ from typing import Any
 
 from router.explanation import Explanation
 from router.row import Row
+from router.text.stopwords import STOPWORDS
 
 _DECIMALS = 6
 # Points for priority, recency or a link, which no word of the problem earned.
 NO_WORD = "(no word)"
+# Points for likeness of meaning that came from stopwords, or from words too slight to be named.
+MEANING = "(meaning)"
 
 
 def gap_between(own: Row | None, winner: Row) -> dict[str, Any]:
@@ -42,7 +45,9 @@ def word_points(row: Row) -> dict[str, float]:
 def _shares(node: Explanation, scale: float) -> Iterator[tuple[str, float]]:
     """Words that earned a node together share it evenly."""
     words = [node.detail["word"]] if "word" in node.detail else node.detail.get("words", ())
-    if words:
+    if node.detail.get("how") == "meaning":
+        yield from _by_likeness(node, scale * node.value)
+    elif words:
         yield from ((word, scale * node.value / len(words)) for word in words)
     elif node.op == "max" and node.children:
         yield from _shares(max(node.children, key=lambda child: child.value), scale)
@@ -53,3 +58,24 @@ def _shares(node: Explanation, scale: float) -> Iterator[tuple[str, float]]:
     else:
         for child in node.children:
             yield from _shares(child, scale)
+
+
+def _by_likeness(node: Explanation, points: float) -> Iterator[tuple[str, float]]:
+    """Whole points for each word, in proportion to what it adds to the likeness."""
+    likeness, rest = _sum_over_words(node), points
+    if likeness and likeness.value > 0:
+        # Words that the explanation lumps together may add up to less than nothing.
+        named = [part for part in likeness.children if "word" in part.detail and part.value > 0]
+        whole = max(likeness.value, math.fsum(part.value for part in named))
+        for part in named:
+            if part.detail["word"] not in STOPWORDS:
+                share = int(points * part.value / whole)
+                rest -= share
+                yield part.detail["word"], share
+    yield MEANING, rest
+
+
+def _sum_over_words(node: Explanation) -> Explanation | None:
+    if any("word" in child.detail for child in node.children):
+        return node
+    return next(filter(None, map(_sum_over_words, node.children)), None)

@@ -7,14 +7,12 @@ from typing import NamedTuple
 from router.lexicon import english
 from router.text.negation import split_request
 from router.text.stopwords import STOPWORDS
-from router.text.words import is_unspaced, term_of, terms, words
+from router.text.words import terms, words
 
 _MOST_WORDS = 4
 _LONGEST_WORD = 24
 # What is asked for stands before or after a pasted log, so only its ends are read.
 _READ_AT_EACH_END = 1_000
-# Below this weight a word is too everyday to be a phrase by itself.
-_STANDS_ALONE = 60
 
 _CHUNK = re.compile(r"\n|[^\s，。；！？、：]+|[，。；！？、：]")
 _MARKS = "\"'`“”‘’()[]{}<>*,.;:!?"
@@ -27,6 +25,7 @@ _OF_THE_OCCASION = frozenset(
     """hi hello hey thanks thank thx cheers ok okay alright yes yeah yep sorry lol nice great fine
     cool good help need needs want wants wanna gonna like know let lets get got getting gets
     thing things stuff bit lot lots kinda basically actually id ill dunno
+    hm hmm tbh imo btw fyi lgtm
     now today tomorrow yesterday tonight ago soon later next last morning afternoon evening night
     overnight week weeks weekend month months quarter year years minutes hours days utc pm
     monday tuesday wednesday thursday friday saturday sunday january february march april june
@@ -34,24 +33,42 @@ _OF_THE_OCCASION = frozenset(
     one two three four five six seven eight nine ten twenty hundred thousand million first second
     """.split()
 )
+# Light verbs and vague modifiers fit into any sentence, and only pad a phrase.
+_LIGHT = frozenset(
+    """say says said saying shows showed showing give gives gave given keep keeps kept goes going
+    went gone come comes came coming make makes made making take takes took put puts see sees saw
+    seen seeing look looks looked looking seem seems feel feels try tries tried trying tell tells
+    told ask asks asked think thought wrote done use used using uses including based provide real
+    proper whole single separate new old best better right wrong way sure still many several
+    different specific specified certain possible simple quick ones
+    """.split()
+)
+_FILLER = STOPWORDS | _OF_THE_OCCASION | _LIGHT
 
 
 class Phrase(NamedTuple):
+    """`words` are those of `text` but its joiners. It `is_cut` if a compound began before it."""
+
     text: str
-    terms: frozenset[str]
-    length: int
+    words: tuple[str, ...]
+    terms: tuple[str, ...]
+    is_cut: bool
 
 
 def phrases_of(problem: str, known: Container[str]) -> list[Phrase]:
     """Every short stretch of meaningful words. An identifier counts only if it is `known`."""
-    if len(problem) > 2 * _READ_AT_EACH_END:
-        head, tail = problem[:_READ_AT_EACH_END], problem[-_READ_AT_EACH_END:]
-        problem = f"{head.rpartition(' ')[0]}\n{tail.partition(' ')[2]}"
-    found: dict[frozenset[str], Phrase] = {}
-    for run in _runs(problem, known):
+    found: dict[tuple[str, ...], Phrase] = {}
+    for run in _runs(ends_of(problem), known):
         for phrase in _stretches(run):
             found.setdefault(phrase.terms, phrase)
     return list(found.values())
+
+
+def ends_of(problem: str) -> str:
+    if len(problem) <= 2 * _READ_AT_EACH_END:
+        return problem
+    head, tail = problem[:_READ_AT_EACH_END], problem[-_READ_AT_EACH_END:]
+    return f"{head.rpartition(' ')[0]}\n{tail.partition(' ')[2]}"
 
 
 def _runs(problem: str, known: Container[str]) -> Iterator[list[str]]:
@@ -80,19 +97,23 @@ def _is_usable(word: str, known: Container[str]) -> bool:
         return False
     if _IDENTIFIER.search(word) and len(words(word)) > 1 and word not in known:
         return False
-    return any(part not in STOPWORDS and part not in _OF_THE_OCCASION for part in words(word))
+    return not all(part in _FILLER or _is_adverb(part) for part in words(word))
+
+
+def _is_adverb(word: str) -> bool:
+    """As "currently", but not "anomaly" or "supply"."""
+    is_derived = word.endswith("ally") or (word.endswith("ly") and english().knows(word[:-2]))
+    return is_derived and len(word) > 6
 
 
 def _stretches(run: list[str]) -> Iterator[Phrase]:
     meaningful = [place for place, word in enumerate(run) if word.lower() not in _JOINERS]
+    places = set(meaningful)
     for number, start in enumerate(meaningful):
-        for length, end in enumerate(meaningful[number : number + _MOST_WORDS], 1):
-            text = " ".join(run[start : end + 1])
-            if length > 1 or len(meaningful) == 1 or _stands_alone(text):
-                yield Phrase(text, frozenset(terms(text)), length)
-
-
-def _stands_alone(text: str) -> bool:
-    return is_unspaced(text) or any(
-        english().weight(term_of(word)) >= _STANDS_ALONE for word in words(text)
-    )
+        for count, end in enumerate(meaningful[number : number + _MOST_WORDS], 1):
+            # A compound's last word is what it names, so "connection pool" must not lose "pool".
+            # It may lose the "failed" of "connection pool failed".
+            if end + 1 not in places or (end + 2 not in places and run[end + 1].endswith("ed")):
+                text = " ".join(run[start : end + 1])
+                own = tuple(run[place] for place in meaningful[number : number + count])
+                yield Phrase(text, own, tuple(terms(text)), start - 1 in places)

@@ -2,12 +2,13 @@
 
 import math
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 
 from router import fate
 from router.diagnosis.report import Proposal
 from router.diagnosis.trial import DELIVERED, Trial
-from router.diagnosis.wording import reworded, with_routing
+from router.diagnosis.wording import refused, reworded, with_routing
+from router.limits import STRICT_CONFIDENCE
 from router.query import Query
 from router.stages.filters import failed_filters
 from router.text.globs import path_segments
@@ -17,15 +18,30 @@ _BOUNDLESS = 2**40
 
 
 def propose(trial: Trial, stage: str) -> Iterator[Proposal]:
-    """Proven edits, the smallest first. Each gets the entry delivered, or if it was, first."""
-    goals = (fate.SELECTED,) if stage == fate.OUTRANKED else DELIVERED
+    """Proven edits, the smallest first. Each gets the entry delivered, or if it was, higher."""
     tried = [trial.tried(edit) for edit in _DIRECT_EDITS.get(stage, lambda _: ())(trial)]
-    proven = [*filter(None, (trial.weighed(edit) for edit in tried if edit.outcome in goals))]
+    proven = [*filter(None, (trial.weighed(edit) for edit in tried if edit.outcome in DELIVERED))]
     if stage not in (fate.FILTER, fate.GLOB, fate.OVER_BUDGET):
         # It is authors who ask, so the entry's wording comes before the caller's settings.
-        wording = reworded(trial, must_win=stage == fate.OUTRANKED)
+        wording = reworded(trial)
         proven = [wording, *proven] if wording else proven
     yield from proven
+
+
+def propose_refusal(trial: Trial, drawn_by: Mapping[str, float]) -> Iterator[Proposal]:
+    """Proven edits against an unwanted entry: a clause and, for a weak match, a threshold."""
+    if clause := refused(trial, drawn_by):
+        yield clause
+    row = trial.before.row_of(trial.entry.slug)
+    confidence = (
+        row.confidence if row and hasattr(trial.router.settings, "min_confidence") else None
+    )
+    if confidence is not None and confidence < STRICT_CONFIDENCE:
+        raised = (math.floor(round(confidence * 100, 6)) + 1) / 100
+        changes = {"min_confidence": raised}
+        edit = trial.tried(Proposal(f"raise min_confidence to {raised}", setting_changes=changes))
+        if edit.outcome not in DELIVERED and (weighed := trial.weighed(edit)):
+            yield weighed
 
 
 def _past_filters(trial: Trial) -> Iterator[Proposal]:
@@ -61,8 +77,7 @@ def _past_threshold(trial: Trial) -> Iterator[Proposal]:
 
 
 def _past_limit(trial: Trial) -> Iterator[Proposal]:
-    unlimited = trial.result(Proposal("", option_changes={"limit": 0}))
-    rank = unlimited.rank_of(trial.entry.slug)
+    rank = trial.unedited.rank or trial.tried(Proposal("", option_changes={"limit": 0})).rank
     if rank:
         yield Proposal(f"raise the limit to {rank}", option_changes={"limit": rank})
 

@@ -37,6 +37,9 @@ class Trial:
         self.problem = problem
         self.options = options
         self.before = self.router.route(problem, **options)
+        # A strategy that routes on something else when the problem is empty records what it used.
+        self.routed_text: str = getattr(self.before, "q_used", problem)
+        self.unedited = self._with_outcome(Proposal(""), self.before)
         size = len(problem) + len(entry.description) + len(entry.body) // 10
         self.most_tries = min(max(_CHARACTERS_READ // (size + 1), 1), _MOST_TRIES)
         self.withheld: list[Proposal] = []
@@ -57,23 +60,26 @@ class Trial:
 
     def tried(self, edit: Proposal) -> Proposal:
         """The edit with its outcome filled in."""
-        result, slug = self.result(edit), self.entry.slug
+        return self._with_outcome(edit, self.result(edit))
+
+    def _with_outcome(self, edit: Proposal, result: Result) -> Proposal:
+        slug = self.entry.slug
         return edit._replace(outcome=result.fate_of(slug).stage, rank=result.rank_of(slug))
 
     def weighed(self, edit: Proposal) -> Proposal | None:
-        """The edit with what it fixes and breaks among the queries; None if it breaks more."""
+        """The edit with what it fixes and breaks among the queries; None if it is no gain."""
         if not self._queries:
             return edit
         changes = scoring.compare(self._cases_before, self._cases(edit))
         edit = edit._replace(fixed=tuple(changes["fixed"]), broken=tuple(changes["broken"]))
-        if len(changes["broken"]) > len(changes["fixed"]):
+        if len(changes["broken"]) >= max(len(changes["fixed"]), 1):
             self.withheld.append(edit)
             return None
         return edit
 
     @cached_property
     def _cases_before(self) -> list[dict[str, Any]]:
-        return self._cases(Proposal(""))
+        return self._cases(self.unedited)
 
     def _cases(self, edit: Proposal) -> list[dict[str, Any]]:
         options = {**self.options, **edit.option_changes}

@@ -8,6 +8,7 @@ from router import fate
 from router.catalog import Entry
 from router.catalog.editing import reread
 from router.diagnosis.choosing import phrases_to_add, phrases_to_refuse
+from router.diagnosis.phrases import Phrase
 from router.diagnosis.report import Proposal
 from router.diagnosis.trial import DELIVERED, Trial
 
@@ -15,19 +16,16 @@ from router.diagnosis.trial import DELIVERED, Trial
 _LONGEST_SKILL_DESCRIPTION = 1024
 # Short of first, an edit is worth making only if the entry lands where an agent still looks.
 _LOWEST_USEFUL_RANK = 3
+_MOST_TOGETHER = 3
 _SENTENCE_ENDS = ".!?。！？"
 
 Edit = Callable[[Entry, Sequence[str]], Proposal | None]
 Goal = Callable[[Proposal], bool]
 
 
-def reworded(trial: Trial, must_win: bool) -> Proposal | None:
-    """A proven edit that puts the entry first; failing that, unless `must_win`, near the top."""
-
-    def is_near_the_top(edit: Proposal) -> bool:
-        return edit.outcome in DELIVERED and (edit.rank or 0) <= _LOWEST_USEFUL_RANK
-
-    goals = [_is_first] if must_win else [_is_first, is_near_the_top]
+def reworded(trial: Trial) -> Proposal | None:
+    """A proven edit that puts the entry first; failing that, near the top if it was not."""
+    goals = [_is_first] if _is_near_the_top(trial.unedited) else [_is_first, _is_near_the_top]
     return _search(trial, phrases_to_add(trial), (_as_trigger, _as_problem_space, _as_tag), goals)
 
 
@@ -40,7 +38,7 @@ def refused(trial: Trial, drawn_by: Mapping[str, float]) -> Proposal | None:
         rows = trial.router_with(edit).route(entry.description[:1000], **options).rows
         return any(row.slug == entry.slug for row in rows)
 
-    must_find_itself = finds_itself(Proposal(""))
+    must_find_itself = finds_itself(trial.unedited)
 
     def reaching(*stages_to_leave: str) -> Goal:
         return lambda edit: (
@@ -48,7 +46,7 @@ def refused(trial: Trial, drawn_by: Mapping[str, float]) -> Proposal | None:
         )
 
     goals = [reaching(*DELIVERED)]
-    if trial.before.fate_of(entry.slug).stage == fate.SELECTED:
+    if trial.unedited.outcome == fate.SELECTED:
         goals.append(reaching(fate.SELECTED, fate.ALWAYS))
     return _search(trial, phrases_to_refuse(trial, drawn_by), (_as_refusal,), goals)
 
@@ -57,14 +55,17 @@ def _is_first(edit: Proposal) -> bool:
     return edit.outcome == fate.SELECTED
 
 
+def _is_near_the_top(edit: Proposal) -> bool:
+    return edit.outcome in DELIVERED and (edit.rank or 0) <= _LOWEST_USEFUL_RANK
+
+
 def _search(
-    trial: Trial, phrases: Sequence[str], places: Sequence[Edit], goals: Sequence[Goal]
+    trial: Trial, phrases: Sequence[Phrase], places: Sequence[Edit], goals: Sequence[Goal]
 ) -> Proposal | None:
     """The fewest phrases that reach the best goal, preferring an edit that breaks no query."""
-    sizes = range(1, len(phrases) + 1)
-    choices = [chosen for size in sizes for chosen in combinations(phrases, size)]
+    choices = list(_choices(phrases))
     if trial.most_tries < len(choices):
-        choices = choices[-1:]
+        choices = [max(choices, key=len)]
     written = (place(trial.entry, chosen) for place in places for chosen in choices)
     untried = map(trial.tried, islice(filter(None, written), trial.most_tries))
     tried: list[Proposal] = []
@@ -84,6 +85,15 @@ def _search(
         if costly:
             return min(costly, key=lambda edit: len(edit.broken or ()) - len(edit.fixed or ()))
     return None
+
+
+def _choices(phrases: Sequence[Phrase]) -> Iterator[list[str]]:
+    """Each phrase alone, then those that share no word, together."""
+    for size in range(1, _MOST_TOGETHER + 1):
+        for chosen in combinations(phrases, size):
+            stems = [set(phrase.terms) for phrase in chosen]
+            if sum(map(len, stems)) == len(set().union(*stems)):
+                yield [phrase.text for phrase in chosen]
 
 
 def _as_trigger(entry: Entry, phrases: Sequence[str]) -> Proposal | None:

@@ -6,7 +6,9 @@ import re
 import pytest
 
 from router import RouteError, Router
+from router.diagnosis.choosing import phrases_to_add
 from router.diagnosis.phrases import phrases_of
+from router.diagnosis.trial import Trial
 from tests.cli.running import run
 from tests.support import catalog_of, slugs
 
@@ -43,6 +45,17 @@ def test_no_phrase_crosses_a_number_or_holds_what_was_ruled_out():
     assert texts("compress thumbnails, not videos") == texts("compress thumbnails")
 
 
+def test_a_phrase_ends_where_its_compound_does():
+    assert texts("the connection pool failed") == {
+        "connection pool",
+        "connection pool failed",
+        "pool",
+        "pool failed",
+        "failed",
+    }
+    assert texts("currently the anomaly detector says") == {"anomaly detector", "detector"}
+
+
 def test_an_identifier_counts_only_if_the_entry_knows_it():
     assert texts("DbContext, PriceCalculator", "Pool each DbContext.") == {"DbContext"}
 
@@ -63,6 +76,36 @@ def test_no_edit_is_better_than_a_silly_one(problem):
     answer = Router(CATALOG, "weighted").why_not("postgres", problem)
     assert not any(edit.entry_changes for edit in answer.proposals)
     assert "No sensible edit" in str(answer)
+
+
+STORY = "our webhook service for Portugal went live last spring, and since then {}, so have a look"
+
+
+def offered(problem, **entries):
+    trial = Trial(Router(catalog_of(**entries), "weighted", min_confidence=0), "mine", problem, {})
+    return [phrase.text for phrase in phrases_to_add(trial)]
+
+
+def test_of_a_long_problem_only_what_fits_the_entry_is_offered():
+    mine = "Look after a database: backups, replicas and slow queries."
+    found = offered(STORY.format("there are sql tables and garden chairs everywhere"), mine=mine)
+    assert found[0] == "sql tables"
+    assert not re.search("webhook|Portugal|garden|chairs", " ".join(found))
+
+
+def test_what_the_description_already_says_is_not_offered():
+    assert offered(STORY.format("we have slow queries"), mine="Tune slow queries.") == []
+
+
+def test_a_short_problem_loses_its_place_names():
+    assert offered("ferry tickets to Mykonos", mine="Plan a budget.") == ["ferry tickets"]
+
+
+def test_a_theme_of_the_body_is_offered_unless_a_rival_shares_it():
+    entry = {"description": "Look after a webhook service.", "body": "Check the quorum. " * 4}
+    problem = STORY.format("we lost quorum")
+    assert offered(problem, mine=entry, other="A webhook service.")[0] == "lost quorum"
+    assert offered(problem, mine=entry, other=entry) == []
 
 
 def test_a_skills_description_is_not_grown_past_what_hosts_accept():
@@ -103,11 +146,12 @@ def test_queries_show_what_an_edit_fixes_and_breaks(why_not):
     assert why_not("postgres", "standby lag", "--json").json["proposal"]["broken"] is None
 
 
-def test_an_edit_that_breaks_more_than_it_fixes_is_withheld(why_not):
-    labels = {"standby lag": "postgres", "the standby lag": "alerts", "a standby lag": "alerts"}
+@pytest.mark.parametrize("others", [["a standby lag"], ["a standby lag", "the standby lag"]])
+def test_an_edit_that_breaks_as_much_as_it_fixes_is_withheld(why_not, others):
+    labels = {"standby lag": "postgres"} | dict.fromkeys(others, "alerts")
     answer = why_not("postgres", "standby lag", "--json", labels=labels).json
     assert answer["proposals"] == []
-    assert answer["remark"].endswith("fixes 1 and breaks 2.")
+    assert answer["remark"].endswith(f"fixes 1 and breaks {len(others)}.")
 
 
 def test_a_false_route_gets_its_words_and_a_proven_clause():
@@ -121,6 +165,23 @@ def test_a_false_route_gets_its_words_and_a_proven_clause():
     mended = router.edited([router.catalog.get("dns").to_dict() | answer.proposal.entry_changes])
     assert slugs(mended.route(problem))[:1] != ["dns"]
     assert slugs(mended.route("add a DNS record"))[0] == "dns"
+
+
+def test_a_weak_false_route_is_also_offered_a_threshold():
+    router = Router(CATALOG, "weighted", min_confidence=0)
+    problem = "my cousin broke the regional swimming record twice during the tournament"
+    changes = router.why_not("dns", problem, unwanted=True).proposals[-1].setting_changes
+    assert "dns" not in slugs(router.using(**changes).route(problem))
+    assert "dns" in slugs(
+        router.using(min_confidence=changes["min_confidence"] - 0.01).route(problem)
+    )
+
+
+def test_points_for_meaning_go_to_the_words_that_earned_them():
+    router = Router(CATALOG, "weighted", min_confidence=0)
+    answer = router.why_not("dns", "nameserver for a domain", unwanted=True)
+    assert sum(answer.drawn_by.values()) == answer.score
+    assert answer.drawn_by["nameserver"] + answer.drawn_by["domain"] > 0.8 * answer.score
 
 
 def test_an_entry_is_not_told_to_refuse_its_own_subject():
