@@ -9,15 +9,6 @@ from router.explanation import Explanation
 TIERS = ("structured", "family_text", "open_first", "notes")
 
 
-def points_by_tier(explanation: Explanation) -> dict[str, float]:
-    """The sum, for each tier, of the nodes that name it in their detail."""
-    points: dict[str, float] = dict.fromkeys(TIERS, 0)
-    for node in explanation.walk():
-        if "tier" in node.detail:
-            points[node.detail["tier"]] += node.value
-    return points
-
-
 class Account(NamedTuple):
     """Why a row scored what it did. `details` are the strategy's own fields of the row."""
 
@@ -58,7 +49,9 @@ class Row:
         recall_hit_count: int
         last_seen: str | None
         created: str | None
-        chunk: int | None
+        chunk: str | None
+        in_window: bool | None
+        word_points: list[dict[str, Any]]
         named_entities: list[str]
         evidence_path: list[str]
         evidence_ties: list[str]

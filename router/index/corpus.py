@@ -129,8 +129,6 @@ class Corpus(Index):
         built: Derived = self._derived[key]
         return built
 
-    index = derived
-
 
 def _filter_facet(corpus: Corpus, name: str) -> Facet:
     return Facet(corpus.postings(FILTERS[name]), corpus._budget)

@@ -5,7 +5,6 @@ Adding two such integers adds every entry's points at once, in C. Rare terms sta
 
 import sys
 from array import array
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from heapq import heappop, heappush
 from itertools import chain
@@ -13,7 +12,6 @@ from operator import add
 from typing import Any, NamedTuple, TypeVar
 
 from router.index.mask import Mask
-from router.index.postings import Posting
 
 LANE_MAX = 0xFFFF
 # One big-integer addition costs about as much as a Python loop over this share of the entries.
@@ -86,27 +84,6 @@ def sparse_column(positions: Sequence[int], points: list[int], size: int) -> Col
     for position, value in zip(positions, points):  # noqa: B905
         dense[position] = value
     return Column(peak, pack(dense), (), ())
-
-
-def best_of(
-    gains: Mapping[str, int], postings: Mapping[str, Posting], shift: int, peak: int, size: int
-) -> Column:
-    """Each entry's best `gain * value >> shift` among some terms. No result may pass `peak`."""
-    if len(gains) == 1:
-        ((term, gain),) = gains.items()
-        positions, values = postings[term]
-        return sparse_column(positions, [gain * value >> shift for value in values], size)
-    if not gains:
-        return NOTHING
-    held = list(map(postings.__getitem__, gains))
-    is_dense = peak <= LANE_MAX and sum([len(part[0]) for part in held]) * _DENSE_SHARE > size
-    best: memoryview | dict[int, int] = _zeros(size) if is_dense else defaultdict(int)
-    for gain, (positions, values) in zip(gains.values(), held):  # noqa: B905
-        for position, value in zip(positions, values):  # noqa: B905
-            points = gain * value >> shift
-            if points > best[position]:
-                best[position] = points
-    return column(best, size) if isinstance(best, dict) else Column(peak, pack(best), (), ())
 
 
 class Totals:
