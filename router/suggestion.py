@@ -11,7 +11,8 @@ from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
-from router.render.cards import Card, card_text, entry_card, included_card, row_card
+from router.render.cards import Card, card_text, included_card, row_card
+from router.text.patterns import lazy_pattern
 
 if TYPE_CHECKING:
     from router.catalog.entry import Entry
@@ -24,12 +25,13 @@ HEADING = "These may help with this request. Invoke or read any that fits, and i
 
 _MOST_WORDS_TRIED = 400
 _LONGEST_PATH = 300
-_QUOTED = re.compile(r"""(?<!\w)(["'`])([^"'`\n]{1,300}?)\1""")
-_WORD = re.compile(r"""(?:\\ |[^\s"'`<>|,;*，。；、])+""")
+_QUOTED = lazy_pattern(r"""(?<!\w)(["'`])([^"'`\n]{1,300}?)\1""")
+_BETWEEN_WORDS = dict.fromkeys(map(ord, "\"'`<>|,;*，。；、"), " ")
+# Stands for an escaped space while the prompt is split.
+_SPACE = "\0"
 # A line or column after a file's name: app.py:12:4, app.py#L12, app.py::test_login.
-_PLACE_IN_FILE = re.compile(r"(?::\d|::|#L?\d).*")
-_FILE_NAME = re.compile(r"(?:[^@=]*/[^/()]*|[\w.+-]*[\w+-]{2})\.[A-Za-z][A-Za-z0-9]{0,9}")
-_COMMAND = re.compile(r"\s*[/$](\S+)")
+_PLACE_IN_FILE = lazy_pattern(r"(?::\d|::|#L?\d).*")
+_FILE_NAME = lazy_pattern(r"(?:[^@=]*/[^/()]*|[\w.+-]*[\w+-]{2})\.[A-Za-z][A-Za-z0-9]{0,9}")
 
 
 class Suggestion(NamedTuple):
@@ -63,7 +65,8 @@ def suggest(
     """
     paths = files_named(prompt) if paths is None else paths
     result = router.route(prompt, limit=MOST_CARDS, paths=paths, scope=scope)
-    command = _COMMAND.match(prompt)
+    first_word = "".join(prompt.split(maxsplit=1)[:1])
+    invoked = first_word[1:] if first_word.startswith(("/", "$")) else None
     withheld: dict[str, str] = {}
     cards: list[Card] = []
     room = MOST_CHARACTERS - len(HEADING) - 1
@@ -72,7 +75,7 @@ def suggest(
             withheld[entry.slug] = "already suggested in this conversation"
         elif host_loads(entry):
             withheld[entry.slug] = "loaded by the host itself"
-        elif command and command[1] == entry_card(entry).name:
+        elif invoked == (entry.invoke or entry.slug):
             withheld[entry.slug] = "invoked by the prompt itself"
         elif len(cards) < MOST_CARDS:
             card = make_card()
@@ -90,13 +93,15 @@ def files_named(
     prompt: str, is_file: Callable[[str], bool] = lambda path: False
 ) -> tuple[str, ...]:
     """The words of a prompt that are files, or are written like them, in order."""
-    found = [text for _, text in _QUOTED.findall(prompt)[:_MOST_WORDS_TRIED] if " " in text]
-    found = list(filter(is_file, found))
+    quoted = _QUOTED.findall(prompt) if sum(map(prompt.count, "\"'`")) > 1 else []
+    found = [text for _, text in quoted[:_MOST_WORDS_TRIED] if " " in text and is_file(text)]
     for text in found:
         prompt = prompt.replace(text, " ")
-    words = dict.fromkeys(_bare(w) for w in _WORD.findall(prompt) if len(w) <= _LONGEST_PATH)
+    written = prompt.replace("\\ ", _SPACE).translate(_BETWEEN_WORDS).split()
+    words = dict.fromkeys(_bare(word) for word in written if len(word) <= _LONGEST_PATH)
     for number, word in enumerate(w for w in words if w and "://" not in w):
-        if _FILE_NAME.fullmatch(word) or (number < _MOST_WORDS_TRIED and is_file(word)):
+        is_written_as_one = "." in word and _FILE_NAME.fullmatch(word)
+        if is_written_as_one or (number < _MOST_WORDS_TRIED and is_file(word)):
             found.append(word)
         elif not word.isascii():
             # Chinese and Japanese put no space around a file's name.
@@ -106,8 +111,10 @@ def files_named(
 
 def _bare(word: str) -> str:
     """A word without the marks that people put around a file's name."""
-    word = word.rpartition("](")[2].replace("\\ ", " ").replace("\\", "/")
-    word = _PLACE_IN_FILE.sub("", word.removeprefix("file://")).lstrip("@([{")
+    word = word.rpartition("](")[2].replace(_SPACE, " ").replace("\\", "/")
+    if ":" in word or "#" in word:
+        word = _PLACE_IN_FILE.sub("", word.removeprefix("file://"))
+    word = word.lstrip("@([{")
     return word if word.endswith("()") else word.rstrip(".:!?)]}")
 
 

@@ -1,6 +1,7 @@
 """The skills, agents and commands installed for a project and its user, found as hosts do."""
 
 import os
+import stat
 from collections.abc import Iterator, Sequence
 
 from router.catalog.files import parse_json, read_text
@@ -84,7 +85,7 @@ def _offered(host: Host, folders: list[str]) -> Iterator[tuple[bool, str, str]]:
     """Skills and commands share their names, skills first. Agents have names of their own."""
     for place in _places(host, host.skills, folders):
         for child in _children(place):
-            if _is_markdown(path := os.path.join(child.path, "SKILL.md")):
+            if _is_markdown(path := f"{child.path}{os.sep}SKILL.md"):
                 yield False, child.name, path
     for is_agent, paths in ((False, host.commands), (True, host.agents)):
         for place in _places(host, paths, folders):
@@ -131,8 +132,13 @@ def _encloses(real: str, folder: str) -> bool:
 
 def _is_markdown(path: str) -> bool:
     """A link counts only if it leads to Markdown, so that a repository cannot point at a key."""
-    target = os.path.realpath(path) if os.path.islink(path) else path
-    return path.lower().endswith(".md") and target.lower().endswith(".md") and os.path.isfile(path)
+    try:
+        mode = os.lstat(path).st_mode if path.lower().endswith(".md") else 0
+    except OSError:
+        return False
+    if stat.S_ISLNK(mode):
+        return os.path.realpath(path).lower().endswith(".md") and os.path.isfile(path)
+    return stat.S_ISREG(mode)
 
 
 def _hidden_skills(host: Host, folders: list[str]) -> list[str]:

@@ -1,6 +1,5 @@
 """The `hook` command. Hosts discard the user's prompt on exit code 2, so it always exits 0."""
 
-import argparse
 import os
 import sys
 from collections.abc import Sequence
@@ -8,8 +7,8 @@ from contextlib import suppress
 
 from router.agent import hook, records
 from router.catalog.hosts import HOSTS
-from router.cli import options, output, serving
-from router.cli.sources import with_catalog_flags
+from router.cli import output
+from router.cli.serving import Service
 from router.errors import RouterError
 from router.limits import STRICT_CONFIDENCE
 from router.router import Router
@@ -20,8 +19,7 @@ FAILURE = "knowledge-router hook added nothing"
 def main(argv: Sequence[str]) -> int:
     """Answer the prompt on standard input, or say on standard error what went wrong."""
     try:
-        flags = _parser()
-        _answer(flags.parse_args(with_catalog_flags(flags, list(argv))))
+        _answer(read_flags(argv))
     except SystemExit:
         # argparse has printed its help, or what is wrong with the flags.
         pass
@@ -34,39 +32,42 @@ def main(argv: Sequence[str]) -> int:
     return output.OK
 
 
-def _parser() -> argparse.ArgumentParser:
-    made = argparse.ArgumentParser(
-        prog="knowledge-router hook",
-        description="Read a host's JSON for one prompt, and answer with a few cards or nothing.",
-        allow_abbrev=False,
-        # Asking the terminal for its width would import shutil on every prompt.
-        formatter_class=lambda prog: argparse.HelpFormatter(prog, width=80),
-    )
-    serving.add_serving_arguments(made, STRICT_CONFIDENCE)
-    made.add_argument("--log", metavar="FILE", help="keep each prompt and what was suggested")
-    return made
+def read_flags(argv: Sequence[str]) -> Service:
+    """The usual flags are read here, since argparse would add a tenth to every prompt's wait."""
+    service, words = Service(), iter(argv)
+    for flag in words:
+        if flag == "--discover":
+            service = service._replace(discover=True)
+        elif flag == "--catalog" and (value := next(words, "-"))[:1] != "-":
+            service = service._replace(catalog=[*service.catalog, value])
+        elif flag == "--host" and (value := next(words, "-"))[:1] != "-":
+            service = service._replace(host=value)
+        else:
+            from router.cli.serving_flags import hook_service
+
+            return hook_service(argv)
+    return service
 
 
-def _open_router(arguments: argparse.Namespace, turn: hook.Turn) -> Router:
+def open_router(service: Service, folder: str, host: str) -> Router:
     """With no `--host`, every host's folders are searched, the caller's first."""
-    others = () if arguments.host else HOSTS
-    hosts = list(dict.fromkeys((turn.host, *others)))
-    sources = serving.served_sources(arguments, turn.folder, hosts)
-    return serving.served_router(arguments, sources, "weighted")
+    hosts = list(dict.fromkeys((host, *(() if service.host else HOSTS))))
+    if service.min_confidence is None:
+        service = service._replace(min_confidence=STRICT_CONFIDENCE)
+    return service.open(folder, hosts, "weighted")
 
 
-def _answer(arguments: argparse.Namespace) -> None:
-    turn = hook.read_turn(sys.stdin and sys.stdin.buffer, arguments.host)
-    named = arguments.catalog = [serving.placed(p, turn.project) for p in arguments.catalog or ()]
-    log = arguments.log and serving.placed(arguments.log, turn.project)
+def _answer(service: Service) -> None:
+    turn = hook.read_turn(sys.stdin and sys.stdin.buffer, service.host)
+    service = service.placed_in(turn.project)
     # Globs that name no project of their own start here.
     os.chdir(turn.project)
-    scope = options.scope_of(arguments)
     conversation = records.Conversation(turn.conversation)
-    router = _open_router(arguments, turn)
-    suggestion = hook.suggestion_for(turn, router, named, scope, conversation.told())
-    if log and not turn.is_self_check:
-        records.log(log, turn.prompt, scope, suggestion)
+    router = open_router(service, turn.folder, turn.host)
+    told = conversation.told()
+    suggestion = hook.suggestion_for(turn, router, service.catalog, service.scope, told)
+    if service.log and not turn.is_self_check:
+        records.log(service.log, turn.prompt, service.scope, suggestion)
     if suggestion.cards:
         output.emit(hook.reply(turn, suggestion))
         try:

@@ -10,8 +10,10 @@ from itertools import islice
 from router.agent import hook, installation, self_check
 from router.agent.discovery import NothingInstalled
 from router.catalog.hosts import HOSTS
-from router.cli import options, serving, uninstall
+from router.cli import uninstall
+from router.cli.hook import open_router
 from router.cli.output import OK
+from router.cli.serving_flags import add_serving_arguments, service_of
 from router.errors import RouteError
 from router.limits import STRICT_CONFIDENCE
 from router.text.display import counted, one_line
@@ -22,7 +24,7 @@ _NOT_PASSED_ON = ("host", "user", "dry_run", "command", "json", "run")
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     uninstall.add_arguments(parser)
-    serving.add_serving_arguments(parser, None, has_host=False)
+    add_serving_arguments(parser, f"{STRICT_CONFIDENCE} for a hook", has_host=False)
     add = parser.add_argument
     add("--log", metavar="FILE", help="have the hook keep each prompt and what was suggested")
     add("--command", metavar="TEXT", help="how to start the program (default: its whole path)")
@@ -94,21 +96,16 @@ def _flags(arguments: argparse.Namespace, project: str) -> list[str]:
 
 def _trial_prompt(arguments: argparse.Namespace, project: str) -> tuple[str | None, str]:
     """A prompt that should get a card, if there is one, and a line on what was found."""
-    named = [os.path.abspath(os.path.expanduser(path)) for path in arguments.catalog or ()]
-    least = STRICT_CONFIDENCE if arguments.min_confidence is None else arguments.min_confidence
-    changes = {"catalog": named, "min_confidence": least}
-    changes["no_cache"] = arguments.no_cache or arguments.dry_run
-    asked = argparse.Namespace(**vars(arguments) | changes)
-    scope = options.scope_of(arguments)
+    service = service_of(arguments).placed_in(".")
+    service = service._replace(no_cache=service.no_cache or arguments.dry_run)
     try:
-        sources = serving.served_sources(asked, project, [arguments.host])
+        router = open_router(service, project, arguments.host)
     except NothingInstalled as error:
         return None, f"It has nothing to suggest yet: {error}"
-    router = serving.served_router(asked, sources, "weighted")
     count = counted(len(router.catalog), "entry", "entries")
     for entry in islice(router.catalog, _ENTRIES_TRIED):
         prompt = one_line(f"{entry.slug} {entry.description}", 300)
         turn = hook.Turn(arguments.host, "", prompt, "", project, project)
-        if hook.suggestion_for(turn, router, named, scope, set()).cards:
+        if hook.suggestion_for(turn, router, service.catalog, service.scope, set()).cards:
             return prompt, f"It routes among {count}."
     return None, f"It found {count}, but the first are all hidden or loaded by the host itself."

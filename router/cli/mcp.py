@@ -11,13 +11,12 @@ from router.agent.hook import absolute_path
 from router.agent.protocol import serve
 from router.agent.toolbox import CatalogTools
 from router.catalog.catalog import STRATEGY_NAMES
-from router.cli import options, serving
 from router.cli.output import OK
-from router.router import Router
+from router.cli.serving_flags import add_serving_arguments, service_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    serving.add_serving_arguments(parser, None)
+    add_serving_arguments(parser, "the strategy's")
     parser.add_argument("--strategy", choices=STRATEGY_NAMES, help="default: the catalog's")
     parser.add_argument(
         "--project", default="", metavar="DIR", help="for a client that starts it elsewhere"
@@ -27,20 +26,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     folder = working_folder(arguments.project)
     project = project_folders(folder)[-1]
-    named = arguments.catalog = [serving.placed(path, project) for path in arguments.catalog or ()]
+    service = service_of(arguments).placed_in(project)
     # The paths that a model gives start here.
     os.chdir(folder)
-    scope = options.scope_of(arguments)
-
-    def open_router() -> Router:
-        hosts = [arguments.host] if arguments.host else []
-        sources = serving.served_sources(arguments, folder, hosts)
-        return serving.served_router(arguments, sources, arguments.strategy)
-
-    if named:
+    hosts = [service.host] if service.host else []
+    open_router = partial(service.open, folder, hosts, arguments.strategy)
+    if service.catalog:
         # A wrong path or scope is told now. Skills may still be installed while the server runs.
-        open_router().route("", scope=scope)
-    tools = CatalogTools(open_router, scope, partial(absolute_path, project=project, sources=named))
+        open_router().route("", scope=service.scope)
+    locate = partial(absolute_path, project=project, sources=service.catalog)
+    tools = CatalogTools(open_router, service.scope, locate)
     sink = sys.stdout.buffer
     with redirect_stdout(sys.stderr):
         serve(tools, sys.stdin.buffer, sink)

@@ -1,71 +1,64 @@
-"""The flags of the commands that run inside an agent, and the router that they describe."""
+"""What a command that runs inside an agent serves, and the router for it."""
 
-import argparse
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from router.agent.discovery import installed_files
 from router.catalog import Catalog
 from router.catalog.sources import Sources
-from router.cli import options
 from router.cli.output import warn
-from router.cli.sources import add_catalog_argument
 from router.router import Router
 from router.store.opening import Opened
 
 _FILES_NAMED = 5
 
 
-def add_serving_arguments(
-    parser: argparse.ArgumentParser, confidence: float | None, has_host: bool = True
-) -> None:
-    add_catalog_argument(parser, "what is installed")
-    if has_host:
-        parser.add_argument("--host", metavar="NAME", help="search only this host's folders")
-    parser.add_argument("--no-cache", action="store_true", help="do without the saved index")
-    parser.add_argument(
-        "--min-confidence",
-        type=float,
-        default=confidence,
-        metavar="X",
-        help="refuse matches below this" + (f" (default: {confidence})" if confidence else ""),
-    )
-    options.add_scope_arguments(parser)
+class Service(NamedTuple):
+    """The flags of `hook`, `mcp` and `install`, as values."""
 
+    catalog: Sequence[str] = ()
+    discover: bool = False
+    exclude: Sequence[str] = ()
+    no_ignore: bool = False
+    no_cache: bool = False
+    min_confidence: float | None = None
+    scope: Mapping[str, str] = {}
+    host: str | None = None
+    log: str | None = None
 
-def placed(path: str, project: str) -> str:
-    """A path from a host's settings, which may be run from any folder of the project."""
-    path = os.path.expanduser(path)
-    return os.path.abspath(path if os.path.exists(path) else os.path.join(project, path))
+    def placed_in(self, project: str) -> "Service":
+        """With whole paths, since a host may run the command from any folder of the project."""
 
+        def placed(path: str) -> str:
+            path = os.path.expanduser(path)
+            return os.path.abspath(path if os.path.exists(path) else os.path.join(project, path))
 
-def served_sources(arguments: argparse.Namespace, folder: str, hosts: Sequence[str]) -> list[str]:
-    """The catalogs named and, without any or with `--discover`, what is installed."""
-    named = list(arguments.catalog or ())
-    if named and not arguments.discover:
-        return named
-    return named + installed_files(folder, hosts, may_be_empty=bool(named))
+        log = self.log and placed(self.log)
+        return self._replace(catalog=tuple(map(placed, self.catalog)), log=log)
 
+    def open(self, folder: str, hosts: Sequence[str], strategy: str | None) -> Router:
+        """The catalogs named and, without any or with `discover`, what is installed.
 
-def served_router(arguments: argparse.Namespace, paths: list[str], strategy: str | None) -> Router:
-    """Only lost files are reported, since this runs all day; `lint` has the rest."""
-    least = arguments.min_confidence
-    settings = {} if least is None else {"min_confidence": least}
-    sources = Sources.of(paths, arguments.exclude, not arguments.no_ignore)
-    if arguments.no_cache:
-        from router.catalog.loading import survey, usable
+        Only lost files are reported, since this runs all day; `lint` has the rest.
+        """
+        paths = list(self.catalog)
+        if self.discover or not paths:
+            paths += installed_files(folder, hosts, may_be_empty=bool(paths))
+        sources = Sources.of(paths, self.exclude, not self.no_ignore)
+        settings = {} if self.min_confidence is None else {"min_confidence": self.min_confidence}
+        if self.no_cache:
+            from router.catalog.loading import survey, usable
 
-        router = Router(usable(survey(sources)), strategy, settings)
-        lost = _lost_files(router.catalog)
-    else:
-        opened = Opened(sources, True)
-        router, lost = (
-            Router(opened.corpus(), strategy, settings),
-            opened.lines("lost", _lost_files),
-        )
-    for line in lost:
-        warn(line)
-    return router
+            router = Router(usable(survey(sources)), strategy, settings)
+            lost = _lost_files(router.catalog)
+        else:
+            opened = Opened(sources, True)
+            router = Router(opened.corpus(), strategy, settings)
+            lost = opened.lines("lost", _lost_files)
+        for line in lost:
+            warn(line)
+        return router
 
 
 def _lost_files(catalog: Catalog) -> list[str]:
