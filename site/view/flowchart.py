@@ -1,6 +1,9 @@
-"""A strategy's flowchart as SVG: a main line, with exits to the right and jumps to the left."""
+"""A strategy's flowchart as SVG: a main line, with exits to the right and jumps to the left.
 
-from collections.abc import Sequence
+From one key to the next, little of a chart changes, so its pieces are kept.
+"""
+
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -17,7 +20,7 @@ class _Box(NamedTuple):
     left: int
     middle: int
     width: int
-    lines: list[str]
+    lines: tuple[str, ...]
 
     @property
     def half(self) -> int:
@@ -38,70 +41,80 @@ def flowchart(result: Result, slug: str | None = None) -> Html:
         steps = set(pairwise(path))
         edges = [e | {"taken": (e["from"], e["to"]) in steps, "count": None} for e in edges]
     jumps = [edge for edge in edges if edge["kind"] == "jump"]
-    boxes = _lay_out(nodes, margin=1 + (14 + _JUMP_LANE * len(jumps) if jumps else 0))
-    height = max(box.middle + box.half for box in boxes.values()) + 2
+    margin = 1 + (14 + _JUMP_LANE * len(jumps) if jumps else 0)
+    boxes, height = _lay_out(tuple((n["id"], n["label"], n["kind"]) for n in nodes), margin)
+
+    def draw(edge: Part) -> Html:
+        ends = boxes[edge["from"]], boxes[edge["to"]]
+        lane = jumps.index(edge) if edge["kind"] == "jump" else 0
+        return _edge(edge["kind"], edge["label"], edge["count"], edge["taken"], *ends, lane)
+
     whose = "Path taken" if slug is None else f"Path of {slug}"
     said = " → ".join(node["label"] for node in nodes if node["taken"])
     return el(
         "svg",
         el("title", f"Flowchart of {result.strategy}"),
         el("desc", f"{whose}: {said}"),
-        [_edge(edge, boxes, jumps) for edge in sorted(edges, key=lambda edge: edge["taken"])],
-        [_node(node, boxes[node["id"]]) for node in nodes],
+        [draw(edge) for edge in sorted(edges, key=lambda edge: edge["taken"])],
+        [_node(n["id"], n["kind"], n["taken"], boxes[n["id"]]) for n in nodes],
         class_="flowchart",
         viewBox=f"0 0 {_WIDTH} {height}",
         role="img",
     )
 
 
-def _lay_out(nodes: Sequence[Part], margin: int) -> dict[str, _Box]:
+@lru_cache(maxsize=32)
+def _lay_out(nodes: tuple[tuple[str, str, str], ...], margin: int) -> tuple[dict[str, _Box], int]:
     boxes: dict[str, _Box] = {}
     top, middle = 2, 0
     width = _MAIN_WIDTH - margin // 2
-    for node in nodes:
-        if node["kind"] == "exit":
-            lines = _wrap(node["label"], _EXIT_WIDTH - 6)
+    for stage, label, kind in nodes:
+        if kind == "exit":
+            lines = _wrap(label, _EXIT_WIDTH - 6)
             box = _Box(_WIDTH - _EXIT_WIDTH - 1, middle, _EXIT_WIDTH, lines)
         else:
-            box = _Box(margin, 0, width, _wrap(node["label"], width - 18))
+            box = _Box(margin, 0, width, _wrap(label, width - 18))
             middle = top + box.half
             box = box._replace(middle=middle)
             top = middle + box.half + _GAP
-        boxes[node["id"]] = box
-    return boxes
+        boxes[stage] = box
+    return boxes, max(box.middle + box.half for box in boxes.values()) + 2
 
 
-def _wrap(label: str, width: int) -> list[str]:
+def _wrap(label: str, width: int) -> tuple[str, ...]:
     lines: list[str] = []
     for word in label.split():
         if lines and (len(lines[-1]) + 1 + len(word)) * _CHARACTER <= width:
             lines[-1] += " " + word
         else:
             lines.append(word)
-    return lines
+    return tuple(lines)
 
 
-def _node(node: Part, box: _Box) -> Html:
+@lru_cache(maxsize=256)
+def _node(stage: str, kind: str, is_taken: bool, box: _Box) -> Html:
     left, right, top, bottom = box.left, box.right, box.middle - box.half, box.middle + box.half
-    if node["kind"] == "decision":
+    if kind == "decision":
         corners = f"{left + 11},{top} {right - 11},{top} {right},{box.middle} "
         corners += f"{right - 11},{bottom} {left + 11},{bottom} {left},{box.middle}"
         shape = el("polygon", points=corners)
     else:
-        rounding = 6 if node["kind"] == "step" else 15
+        rounding = 6 if kind == "step" else 15
         shape = el("rect", x=left, y=top, width=box.width, height=bottom - top, rx=rounding)
     first = box.middle + 4 - (len(box.lines) - 1) * _LINE // 2
     centre = left + box.width // 2
     lines = [el("tspan", f"{t} ", x=centre, y=first + n * _LINE) for n, t in enumerate(box.lines)]
-    classes = f"node {node['kind']}{' taken' if node['taken'] else ''}"
-    return el("g", shape, el("text", lines), class_=classes, data_stage=node["id"])
+    classes = f"node {kind}{' taken' if is_taken else ''}"
+    return el("g", shape, el("text", lines), class_=classes, data_stage=stage)
 
 
-def _edge(edge: Part, boxes: dict[str, _Box], jumps: list[Part]) -> Html:
-    start, end = boxes[edge["from"]], boxes[edge["to"]]
-    count = None if edge["count"] is None else f"{edge['count']:,}"
-    arriving = " · ".join(filter(None, (edge["label"], count and f"{count} in")))
-    if edge["kind"] == "next":
+@lru_cache(maxsize=512)
+def _edge(
+    kind: str, label: str, entries: int | None, is_taken: bool, start: _Box, end: _Box, lane: int
+) -> Html:
+    count = None if entries is None else f"{entries:,}"
+    arriving = " · ".join(filter(None, (label, count and f"{count} in")))
+    if kind == "next":
         x, top, tip = (
             start.left + start.width // 2,
             start.middle + start.half,
@@ -109,17 +122,17 @@ def _edge(edge: Part, boxes: dict[str, _Box], jumps: list[Part]) -> Html:
         )
         line, head = f"M{x} {top}V{tip - 5}", f"M{x} {tip}l-4 -7h8z"
         labels = el("text", arriving, x=x + 9, y=(top + tip) // 2 + 3)
-    elif edge["kind"] == "exit":
+    elif kind == "exit":
         x, y = (start.right + end.left) // 2 - 2, start.middle
         line, head = f"M{start.right} {y}H{end.left - 5}", f"M{end.left} {y}l-7 -4v8z"
         labels = join(
-            el("text", edge["label"], x=x, y=y - 6),
+            el("text", label, x=x, y=y - 6),
             count and el("text", f"{count} out", x=x, y=y + 15),
         )
     else:
-        x = 2 + _JUMP_LANE * jumps.index(edge)
+        x = 2 + _JUMP_LANE * lane
         line = f"M{start.left} {start.middle}H{x}V{end.middle}H{end.left - 5}"
         head = f"M{end.left} {end.middle}l-7 -4v8z"
         labels = el("text", arriving, x=x + 5, y=start.middle + start.half + _GAP // 2 + 3)
-    classes = f"edge {edge['kind']}{' lit' if edge['taken'] else ''}"
+    classes = f"edge {kind}{' lit' if is_taken else ''}"
     return el("g", el("path", d=line), el("path", d=head, class_="head"), labels, class_=classes)

@@ -52,10 +52,15 @@ def rows(
 
 def bar(parts: Mapping[str, float], longest: float = 0, total: float | None = None) -> Html:
     """A stacked bar with its numbers. A part's place in `parts` decides its colour and pattern."""
-    scale = 100 / (longest or _length(parts) or 1)
+    return _bar(tuple(parts.items()), longest or _length(parts) or 1, total)
+
+
+@lru_cache(maxsize=256, typed=True)
+def _bar(parts: tuple[tuple[str, float], ...], longest: float, total: float | None) -> Html:
+    scale = 100 / longest
     segments = numbers = ""
-    shown = rounded_parts(parts.values(), total)
-    for place, (name, value) in enumerate(parts.items()):
+    shown = rounded_parts([value for _, value in parts], total)
+    for place, (name, value) in enumerate(parts):
         if value:
             named, key = _part(name, fill_of(place, value))
             width = abs(value) * scale
@@ -85,7 +90,7 @@ def moves(before: Result, after: Result) -> dict[str, Html]:
 
 
 def _length(parts: Mapping[str, float]) -> float:
-    return sum(abs(value) for value in parts.values())
+    return sum(map(abs, parts.values()))
 
 
 @lru_cache(maxsize=64)

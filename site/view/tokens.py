@@ -1,5 +1,7 @@
 """The problem as a strategy reads it."""
 
+from functools import lru_cache
+
 from router.text.normalise import ROUTE_MATCH_STOPWORDS, normalise
 from view.markup import Html, el, join
 
@@ -22,10 +24,12 @@ def tokens(problem: str, strategy: str = "tiered") -> Html:
         from router.text.words import words
 
         found, ignored = words(start), STOPWORDS
-    drawn = [
-        join(el("s", word, title="stopword") if word in ignored else el("span", word), " ")
-        for word in found[:_MOST_WORDS]
-    ]
+    drawn = [_token(word, word in ignored) for word in found[:_MOST_WORDS]]
     is_cut = len(found) > _MOST_WORDS or start != problem
     label = el("small", "Read as" if found else "No words yet")
     return el("p", label, " ", drawn, is_cut and "…", class_="tokens")
+
+
+@lru_cache(maxsize=2 * _MOST_WORDS)
+def _token(word: str, is_ignored: bool) -> Html:
+    return join(el("s", word, title="stopword") if is_ignored else el("span", word), " ")

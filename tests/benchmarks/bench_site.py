@@ -10,11 +10,11 @@ from pathlib import Path
 from builder.pyodide import stock_pyodide
 from builder.website import build_site
 from tests.benchmarks.workload import grown, real_text
-from tests.browser.support import Visitor, chromium, served, settle
+from tests.browser.support import Visitor, chromium, served, settle, slugs
 
-STARTS = 5
+STARTS = 3
+EDITS = 3
 LARGE = 5_000
-FRAME_MS = 1000 / 60
 TYPED = "rate limit and back off across multiple LLM providers when retries fail"
 
 NOTE_READY = """new MutationObserver(() => {
@@ -27,7 +27,8 @@ BARE_PYODIDE = {
     "bare.js": 'import { loadPyodide } from "./pyodide/pyodide.mjs";'
     'postMessage((await loadPyodide()).runPython("1"))',
 }
-# From the key's own time stamp until the rows are laid out, and until the next frame is drawn.
+# From the key's own time stamp until Python's answer is in the page, until it is laid out, and until
+# the next frame is drawn.
 NOTE_KEYS = """() => {
     window.timings = [];
     let pressed = null;
@@ -36,19 +37,28 @@ NOTE_KEYS = """() => {
         if (pressed === null) return;
         const start = pressed;
         pressed = null;
+        const answered = performance.now() - start;
         document.body.getBoundingClientRect();
         const laidOut = performance.now() - start;
         requestAnimationFrame(() =>
-            setTimeout(() => timings.push([laidOut, performance.now() - start])));
+            setTimeout(() => timings.push([answered, laidOut, performance.now() - start])));
     });
 }"""
+NOTE_EDIT = """() => void (window.editShown = new Promise((done) => {
+    const root = document.getElementById("workbench");
+    root.addEventListener("input", ({ timeStamp }) => {
+        root.addEventListener("shown", () => done(performance.now() - timeStamp), { once: true });
+    }, { once: true });
+}))"""
 
 
 def run(data=None):
     with tempfile.TemporaryDirectory() as host, chromium() as browser:
         ours, stock = Path(host, "ours"), Path(host, "stock")
-        build_site(ours, ["index", "playground"])
+        build_site(ours, ["index", "playground"], runs_examples=False)
         shutil.copytree(ours, stock)
+        for name in ("python_stdlib.zip", "pyodide-lock.json"):
+            shutil.copy(stock_pyodide() / name, next(stock.glob(f"pyodide/*/{name}")))
         shutil.copytree(stock_pyodide(), stock / "pyodide", dirs_exist_ok=True)
         for name, text in BARE_PYODIDE.items():
             (stock / name).write_text(text)
@@ -100,8 +110,8 @@ def cold_start(browser, address, path):
 
 
 def report_keystrokes(browser, address, large):
-    print(f"| Keystroke, median ms (frame: {FRAME_MS:.1f}) | To layout | To paint | Paint p95 |")
-    print("|---|--:|--:|--:|")
+    print("| Keystroke, median ms | To answer | To layout | To paint | Paint p95 |")
+    print("|---|--:|--:|--:|--:|")
     visitor = Visitor(browser, address)
     for strategy in ("tiered", "weighted"):
         visitor.page.goto("about:blank")
@@ -110,25 +120,35 @@ def report_keystrokes(browser, address, large):
         )
 
     page = visitor.open("playground.html#problem=retry+a+request")
-    waits = {
-        "load and answer": seconds(page, lambda: page.locator("#files").set_input_files(large))
-    }
+    loading = seconds(page, lambda: page.locator("#files").set_input_files(large))
     time_typing(settle(page), f"Playground, weighted, {LARGE:,} entries")
-    page.locator(".row summary").first.click()
-    settle(page)
-    waits["re-rank after an edit"] = seconds(page, lambda: page.get_by_label("Tags").fill("retry"))
+    page.get_by_label("Entry", exact=True).fill(slugs(settle(page))[0])
+    box = settle(page).get_by_label("Description")
+    edits = [edit_seconds(settle(page), box, f"Retry a request {n} times.") for n in range(EDITS)]
     visitor.leave()
-    print(f"\n| Playground, {LARGE:,} entries | Seconds |\n|---|--:|")
+    print(f"\n| Playground, {LARGE:,} entries | Seconds | Of a full build |\n|---|--:|--:|")
+    waits = {
+        "Load, build and answer": loading,
+        f"Rank again after an edit, median of {EDITS}": statistics.median(edits),
+        "The first of those edits": edits[0],
+    }
     for name, wait in waits.items():
-        print(f"| To {name} | {wait:.1f} |")
+        print(f"| {name} | {wait:.2f} | {wait / loading:.1%} |")
+
+
+def edit_seconds(page, box, text):
+    """From an edit until its rows are shown, by the page's own clock."""
+    page.evaluate(NOTE_EDIT)
+    box.fill(text)
+    return page.evaluate("editShown") / 1000
 
 
 def time_typing(page, name):
     page.get_by_label("Problem").fill("")
     settle(page).evaluate(NOTE_KEYS)
-    page.get_by_label("Problem").press_sequentially(TYPED, delay=150)
-    laid_out, painted = zip(*page.evaluate("timings"), strict=True)
-    medians = map(statistics.median, (laid_out, painted))
+    page.get_by_label("Problem").press_sequentially(TYPED, delay=100)
+    *earlier, painted = zip(*page.evaluate("timings"), strict=True)
+    medians = map(statistics.median, (*earlier, painted))
     figures = (*medians, statistics.quantiles(painted, n=20)[-1])
     print(f"| {name} | {' | '.join(f'{figure:.1f}' for figure in figures)} |")
 
