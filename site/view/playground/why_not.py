@@ -4,8 +4,8 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from router import fate
-from router.diagnosis.report import Proposal, drawn_sentence, proof_sentence, shown_words
+from router.diagnosis.report import Diagnosis, Proposal, drawn_sentence, proof_sentence, shown_words
+from router.diagnosis.trial import DELIVERED
 from router.explanation import format_number
 from view.folds import fold
 from view.markup import Html, el, join, table
@@ -20,29 +20,33 @@ def why_not(question: Question, slug: str) -> Html:
     parts = [
         el("p", stage, " ", found.reason, class_="fate", data_fate=found.stage),
         _gap(found.gap) if found.gap else None,
-        *(
-            _proposal("Or: " if n else "Smallest edit found: ", edit, question, slug, not n)
-            for n, edit in enumerate(found.proposals)
-        ),
-        _remark(found.remark),
+        el("p", drawn_sentence(found.drawn_by)) if found.drawn_by and not found.gap else None,
+        _edits(found, question, is_primary=True),
     ]
-    if found.stage == fate.SELECTED:
-        parts += [
-            el("p", drawn_sentence(found.drawn_by or {})),
-            fold("unwanted", "It should not have been picked", lambda: _refusal(question, slug)),
-        ]
+    if found.stage in DELIVERED:
+        summary = "It should not have been picked"
+        parts.append(fold("unwanted", summary, lambda: _refusal(question, slug)))
     return join(parts)
 
 
-def _refusal(question: Question, slug: str) -> Html | None:
+def _refusal(question: Question, slug: str) -> Html:
     found = question.router.why_not(slug, question.problem, unwanted=True, **question.options)
-    if found.proposal is None:
-        return _remark(found.remark)
-    return _proposal("Smallest edit found: ", found.proposal, question, slug, False)
+    return _edits(found, question, is_primary=False)
 
 
-def _remark(text: str) -> Html | None:
-    return el("p", text, class_="quiet", data_remark=True) if text else None
+def _edits(found: Diagnosis, question: Question, is_primary: bool) -> Html:
+    """Each proposal, and any remark on why there is no other."""
+    proposals = [
+        _proposal(
+            "Or: " if n else "Smallest edit found: ",
+            edit,
+            question,
+            found.slug,
+            is_primary and not n,
+        )
+        for n, edit in enumerate(found.proposals)
+    ]
+    return join(proposals, found.remark and el("p", found.remark, class_="quiet", data_remark=True))
 
 
 def _gap(gap: Mapping[str, Any]) -> Html:
