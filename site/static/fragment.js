@@ -1,9 +1,12 @@
 // State in the URL fragment, as `v=1&name=value`. Links are kept for good: a change needs a new `v`.
 import { spelled } from "./live.js";
+import { keepForTab, keptForTab } from "./tab-storage.js";
 
 const VERSION = "1";
 // Safari refuses more than 100 changes to the history in ten seconds.
 const [PAUSE_MS, BURST_MS] = [125, 1500];
+// A change of address costs the browser more than an answer does, so it waits for a gap in typing.
+const TYPING_MS = 200;
 // Marks the entries that this page has written, so that a jump to a heading can be told from Back.
 const OURS = "knowledge-router";
 
@@ -11,6 +14,7 @@ const followers = [];
 let unwritten = null;
 let timer = null;
 let freeAt = 0;
+let isKeyDown = false;
 
 /** Start from the link's state, and keep the two in step. `prefix` tells a page's figures apart. */
 export function followFragment(live, prefix = "") {
@@ -56,8 +60,8 @@ function address() {
 
 function note() {
   unwritten = address();
-  if (timer) return;
-  const wait = freeAt - BURST_MS - performance.now();
+  clearTimeout(timer);
+  const wait = isKeyDown ? TYPING_MS : freeAt - BURST_MS - performance.now();
   if (wait > 0) timer = setTimeout(write, wait);
   else write();
 }
@@ -88,5 +92,16 @@ addEventListener("popstate", () => {
   for (const follower of followers) follower.live.state = read(follower, all) ?? follower.live.initial;
   for (const { live } of followers) live.update();
 });
-// What was typed last must be in the address before a link leads away from it.
-addEventListener("click", write, true);
+addEventListener("keydown", (event) => {
+  isKeyDown = !(event.ctrlKey || event.metaKey || event.altKey || /^F\d/.test(event.key));
+  if (!isKeyDown) write();
+}, true);
+addEventListener("keyup", () => (isKeyDown = false), true);
+// What was typed last must be in the address before the visitor copies it or leaves.
+for (const type of ["click", "blur"]) addEventListener(type, write, true);
+// A reload that comes sooner still has the old address, so the new one is handed on to it.
+const handedOn = () => `${OURS} ${location.href}`;
+addEventListener("pagehide", () => unwritten && keepForTab(handedOn(), unwritten));
+const late = keptForTab(handedOn());
+keepForTab(handedOn(), undefined);
+if (late && history.state === OURS) history.replaceState(OURS, "", late);

@@ -1,8 +1,9 @@
 // Text that has been typed and not yet applied. It belongs to this tab, and survives a reload.
 import { OWN_NAME } from "./playground-store.js";
+import { keepForTab, keptForTab } from "./tab-storage.js";
 
 class Drafts {
-  #texts = new Map(withStorage(() => JSON.parse(sessionStorage.getItem(OWN_NAME))));
+  #texts = new Map(keptForTab(OWN_NAME));
 
   get = (name) => this.#texts.get(name);
 
@@ -10,20 +11,10 @@ class Drafts {
   set(name, text) {
     if (text === undefined) this.#texts.delete(name);
     else this.#texts.set(name, text);
-    withStorage(() => sessionStorage.removeItem(OWN_NAME));
-    if (this.#texts.size) withStorage(() => sessionStorage.setItem(OWN_NAME, JSON.stringify([...this.#texts])));
+    keepForTab(OWN_NAME, this.#texts.size ? [...this.#texts] : undefined);
   }
 
   named = (prefix) => [...this.#texts.keys()].filter((name) => name.startsWith(prefix));
-}
-
-// Where storage is forbidden or full, a draft still lasts as long as the page.
-function withStorage(use) {
-  try {
-    return use();
-  } catch {
-    return null;
-  }
 }
 
 export const drafts = new Drafts();
