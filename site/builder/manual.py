@@ -27,6 +27,8 @@ SECTIONS = {
 _EMBED = re.compile(r"^<!-- (figure|include): ([\w-]+) -->$", re.MULTILINE)
 _CHART = re.compile(r"^<!-- chart(?:: (.+))? -->\n+", re.MULTILINE)
 _CHART_MARK = "Chart of columns:"
+# Code this short fits a phone, and a flag that breaks after its hyphens reads as two things.
+_UNBROKEN_CODE = 30
 
 
 class Page(NamedTuple):
@@ -98,6 +100,9 @@ class _Adapt(Treeprocessor):
             names = "".join(mark.itertext()).removeprefix(_CHART_MARK).split(",")
             draw_bars(table, [name.strip() for name in names if name])
             root.remove(mark)
+        for code in root.iter("code"):
+            if len(code.text or "") <= _UNBROKEN_CODE:
+                code.set("class", "unbroken")
         for element in root.iter():
             for attribute in {"href", "src"} & element.attrib.keys():
                 self._relink(element, attribute)

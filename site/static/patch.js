@@ -1,5 +1,5 @@
 // Makes an element show new HTML while keeping focus, scroll positions and what is unfolded.
-const keyOf = (node) => `${node.nodeName} ${node.dataset?.slug ?? node.dataset?.key ?? ""}`;
+const keyOf = ({ nodeName, dataset: data }) => `${nodeName} ${data?.slug ?? data?.key ?? data?.fold ?? ""}`;
 
 export function patch(element, html) {
   const template = document.createElement("template");
