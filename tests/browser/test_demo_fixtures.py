@@ -1,28 +1,10 @@
 """Every fixture, asked through the demo's own controls, gives what CPython gives."""
 
-import os
-from decimal import Decimal
-from pathlib import Path
-
 import pytest
 
-from builder import ROOT
-from router.fixtures import fixture_files, route_fixture
-from tests.browser.support import lit, record, settle
+from tests.browser.fixture_answers import CASES, READ_ANSWER, assert_answers_as_cpython
+from tests.browser.support import record, settle
 from view.fixtures import demo_state
-
-CASES = {
-    Path(file).relative_to(ROOT / "fixtures").as_posix(): (case, os.path.dirname(file))
-    for file, case in fixture_files(ROOT / "fixtures")
-}
-ROWS = """(rows) => rows.map((row) => ({
-    slug: row.dataset.slug,
-    score: Number(row.dataset.score),
-    total: row.querySelector(".score").textContent,
-    numbers: [...row.querySelectorAll(".parts b")].map((number) => number.textContent),
-    bars: [...row.querySelectorAll("[data-tier]")].map(
-        (part) => [part.dataset.tier, parseFloat(part.style.width)]),
-}))"""
 
 
 @pytest.fixture(scope="module")
@@ -53,20 +35,8 @@ def ask(page, state):
 @pytest.mark.parametrize("name", CASES)
 def test_the_demo_shows_what_cpython_answers(demo, name):
     ask(demo, demo_state(name))
-    result = route_fixture(*CASES[name])
-
-    assert record(demo) == result.to_dict()
-    shown = demo.locator("[data-slug]").evaluate_all(ROWS)
-    assert [(r["slug"], r["score"]) for r in shown] == [(r.slug, r.score) for r in result.rows]
-    longest = max((sum(map(abs, row.match_breakdown.values())) for row in result.rows), default=0)
-    for drawn, row in zip(shown, result.rows, strict=True):
-        parts = {tier: points for tier, points in row.match_breakdown.items() if points}
-        numbers = [Decimal(number) for number in drawn["numbers"]]
-        assert list(map(float, numbers)) == pytest.approx(list(parts.values()), abs=0.001)
-        assert sum(numbers) == Decimal(drawn["total"])
-        widths = {tier: 100 * abs(points) / longest for tier, points in parts.items()}
-        assert dict(drawn["bars"]) == pytest.approx(widths, abs=0.06)
-    assert lit(demo) == list(dict.fromkeys(step.stage for step in result.trace))
+    record(demo)
+    assert_answers_as_cpython(name, demo.evaluate(READ_ANSWER))
 
 
 def test_the_fixtures_page_runs_them_all(visitor):
