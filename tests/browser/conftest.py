@@ -2,10 +2,10 @@ import os
 
 import pytest
 
-pytest.register_assert_rewrite("tests.browser.support")
+pytest.register_assert_rewrite("tests.browser.support", "tests.browser.fixture_answers")
 
 from builder.website import build_site  # noqa: E402
-from tests.browser.support import Visitor, chromium, served  # noqa: E402
+from tests.browser.support import Visitor, chromium, follow, served  # noqa: E402
 
 
 @pytest.fixture(scope="session")
@@ -21,7 +21,8 @@ def site(tmp_path_factory):
     The pages' examples are run by tests/site/test_manual.py, so a stale one fails one test.
     """
     folder = tmp_path_factory.mktemp("host") / "sub-path"
-    build_site(folder, os.environ.get("ROUTER_PAGES", "").split() or None, runs_examples=False)
+    pages = os.environ.get("ROUTER_PAGES", "").split() or None
+    build_site(folder, pages, repository="https://example.org/kr", runs_examples=False)
     with served(folder) as address:
         yield address
 
@@ -40,3 +41,12 @@ def regular(browser, site):
     visitor = Visitor(browser, site)
     yield visitor
     visitor.leave()
+
+
+@pytest.fixture
+def demo(regular):
+    """The demo as it first stands, in the page that a module's tests share."""
+    front = regular.address + "index.html"
+    if regular.page.url.partition("#")[0] != front:
+        return regular.open("index.html")
+    return follow(regular.page, front + "#")

@@ -12,6 +12,8 @@ from builder.chromium import find_chromium
 from builder.server import make_server
 
 SLOW_MS = 60_000
+# After typing, the page's address may be this far behind.
+LINK_LAG_MS = 220
 SCRIPT_LINK = "javascript:alert(1)"
 HOSTILE = f"\"'></textarea><img src=x onerror=alert(1)><script>alert(1)</script>[a]({SCRIPT_LINK})"
 
@@ -72,6 +74,59 @@ def settle(page):
     return page
 
 
+def follow(page, link):
+    """Go to a link within the page. Only the fragment changes, so Python does not start again."""
+    page.wait_for_timeout(LINK_LAG_MS)
+    page.evaluate(
+        """(link) => new Promise((done) => {
+            document.querySelectorAll("details[open]").forEach((fold) => (fold.open = false));
+            if (location.href === link) return done();
+            addEventListener("hashchange", () => setTimeout(done), { once: true });
+            location.href = link;
+        })""",
+        link,
+    )
+    return settle(page)
+
+
+def reload(page):
+    page.reload()
+    return settle(page)
+
+
+def travel(page, steps=-1):
+    """Back or Forward, to an entry that the page itself made."""
+    page.wait_for_timeout(LINK_LAG_MS)
+    page.evaluate(
+        """(steps) => new Promise((done, refuse) => {
+            if (!navigation.entries()[navigation.currentEntry.index + steps])
+                return refuse(new Error("that leaves the site"));
+            addEventListener("popstate", () => setTimeout(done), { once: true });
+            history.go(steps);
+        })""",
+        steps,
+    )
+    return settle(page)
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).first.click()
+    return settle(page)
+
+
+def paste(page, text):
+    """Load a catalog into the playground."""
+    if page.locator("#pasted").is_hidden():
+        press(page, "Paste JSON")
+    page.locator("#pasted").fill(text)
+    return press(page, "Load")
+
+
+def open_row(page, number=0):
+    page.locator(".row > details > summary").nth(number).click()
+    return settle(page)
+
+
 def attributes(scope, selector, name):
     script = "(found, name) => found.map((element) => element.getAttribute(name))"
     return scope.locator(selector).evaluate_all(script, name)
@@ -80,6 +135,12 @@ def attributes(scope, selector, name):
 def slugs(scope):
     """The ranked rows within a page or a part of one."""
     return attributes(scope, "[data-slug]", "data-slug")
+
+
+def scores(scope):
+    """Each ranked row's slug and score."""
+    numbers = map(float, attributes(scope, "[data-slug]", "data-score"))
+    return list(zip(slugs(scope), numbers, strict=True))
 
 
 def lit(scope):
@@ -98,9 +159,10 @@ def record(page):
 def python_held_back(visitor):
     """Within this, Python does not arrive. It does afterwards."""
     held = []
-    visitor.context.route("**/manifest.json", lambda route: held.append(route))
+    visitor.context.route("**/worker.js", lambda route: held.append(route))
     yield
-    visitor.context.unroute("**/manifest.json")
+    visitor.page.get_by_text("Loading Python").wait_for()
+    visitor.context.unroute("**/worker.js")
 
 
 def call_view(page, name, *given):
@@ -120,6 +182,12 @@ def assert_accessible(page):
         found = Axe().run(page).response["violations"]
         assert [(rule["id"], rule["nodes"][0]["html"]) for rule in found] == []
         assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+def write_skill(folder, name, description):
+    (folder / name).mkdir(parents=True, exist_ok=True)
+    text = f"---\nname: {name}\ndescription: {json.dumps(description)}\n---\nSee the manual.\n"
+    (folder / name / "SKILL.md").write_text(text)
 
 
 def hostile_entry():

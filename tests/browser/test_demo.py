@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from builder import ROOT
-from tests.browser.support import Visitor, assert_accessible, lit, record, settle, slugs
+from tests.browser.support import Visitor, assert_accessible, follow, lit, record, settle, slugs
 from view.catalogs import sample_router
 from view.examples import STRATEGY_BLURBS, examples_of
 
@@ -16,31 +16,6 @@ MARKUP = '</textarea><img src=x onerror="window.ran = 1"><script>window.ran = 1<
 
 def expected(problem, strategy="tiered", **options):
     return [row.slug for row in sample_router(strategy).route(problem, **options).rows]
-
-
-@pytest.fixture(scope="module")
-def loaded(regular):
-    return regular.open("index.html")
-
-
-@pytest.fixture
-def demo(loaded, site):
-    """The demo as it first stands. Only the fragment changes, so Python does not start again."""
-    loaded.locator("details[open]").evaluate_all("(all) => all.forEach((d) => (d.open = false))")
-    return follow(loaded, f"{site}index.html#")
-
-
-def follow(page, link):
-    page.wait_for_timeout(250)  # The page may still be writing its last state into the link.
-    page.evaluate(
-        """(link) => new Promise((done) => {
-            if (location.href === link) return done();
-            addEventListener("hashchange", () => setTimeout(done), { once: true });
-            location.href = link;
-        })""",
-        link,
-    )
-    return settle(page)
 
 
 def test_an_open_row_shows_its_winning_fields_and_lights_its_path(demo):

@@ -11,8 +11,11 @@ from tests.browser.support import (
     assert_stayed_text,
     call_view,
     hostile_entry,
+    paste,
+    press,
     settle,
     slugs,
+    write_skill,
 )
 
 PROBLEM = "clear water for orchids"
@@ -26,9 +29,7 @@ SKILLS = {
 @pytest.fixture
 def skills(tmp_path):
     for name, description in SKILLS.items():
-        (tmp_path / "skills" / name).mkdir(parents=True)
-        text = f"---\nname: {name}\ndescription: {description}\n---\n"
-        (tmp_path / "skills" / name / "SKILL.md").write_text(text)
+        write_skill(tmp_path / "skills", name, description)
     (tmp_path / "skills" / "broken.json").write_text("{")
     return tmp_path / "skills"
 
@@ -36,18 +37,6 @@ def skills(tmp_path):
 @pytest.fixture
 def page(visitor):
     return visitor.open("playground.html")
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).first.click()
-    return settle(page)
-
-
-def paste(page, text):
-    if page.locator("#pasted").is_hidden():
-        press(page, "Paste JSON")
-    page.locator("#pasted").fill(text)
-    return press(page, "Load")
 
 
 def download(page, name, folder):
@@ -91,6 +80,28 @@ def test_load_route_edit_reload_and_download(visitor, page, skills, tmp_path):
     press(page, "Forget this catalog").reload()
     assert settle(page).locator("#catalog-name").inner_text() == "Sample files"
     assert set(methods) == {"GET"}
+
+
+def test_why_not_says_all_that_the_command_does(page, skills, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.warns(UserWarning, match="broken.json"):
+        router = Router.load("skills")
+    page.locator("#folder").set_input_files(skills)
+    page.get_by_text("3 entries").first.wait_for()
+    cases = [
+        ("houseplants", "keep the water clear for indoor orchids", "The file to edit is"),
+        ("bread", "12345 67890", "No sensible edit"),
+        ("skills/broken.json", PROBLEM, "was not loaded"),
+        ("pool-care", "test the pool water", "Its points come from"),
+    ]
+    for slug, problem, point in cases:
+        page.get_by_label("Problem").fill(problem)
+        settle(page).get_by_label("Entry", exact=True).select_option(slug)
+        shown = settle(page).locator("[data-slot=diagnosis]").text_content()
+        found = router.why_not(slug, problem, limit=10)
+        sentences = str(found._replace(gap=None, drawn_by=None if found.gap else found.drawn_by))
+        assert point in sentences
+        assert [line for line in sentences.splitlines()[1:] if line not in shown] == []
 
 
 def test_a_proposal_is_applied_with_a_click(page):

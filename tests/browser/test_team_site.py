@@ -1,4 +1,6 @@
 import json
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
@@ -9,9 +11,13 @@ from tests.browser.support import (
     assert_accessible,
     assert_stayed_text,
     hostile_entry,
+    open_row,
+    python_held_back,
+    reload,
     served,
     settle,
     slugs,
+    write_skill,
 )
 
 
@@ -52,3 +58,74 @@ def test_a_team_routes_and_browses_its_catalog_and_markup_stays_text(colleague):
     assert page.locator(".entries a").count() == 2
     assert_stayed_text(page)
     assert_accessible(page)
+
+
+def test_an_entrys_address_is_readable_and_the_first_releases_still_leads_there(colleague):
+    page = colleague.open("entries.html")
+    assert (
+        page.get_by_role("link", name="../Kettle")
+        .get_attribute("href")
+        .startswith("entries/kettle_")
+    )
+    page.goto(colleague.address + "entries/_2e__2e__2f__4b_ettle.html")
+    page.wait_for_url("**/entries/kettle_*.html")
+    assert page.locator("h1").inner_text() == "../Kettle"
+
+
+def test_back_from_an_entry_shows_no_other_problems_rows(colleague):
+    page = colleague.open("index.html")
+    page.get_by_label("Problem").fill("alert")
+    open_row(settle(page)).get_by_role("link", name="Read this entry").click()
+    page.wait_for_url("**/entries/*")
+    with python_held_back(colleague):
+        page.go_back()
+        page.get_by_text("Loading Python").wait_for()
+        assert page.get_by_label("Problem").input_value() == "alert"
+        assert slugs(page) == []
+    assert slugs(settle(page)) == [HOSTILE]
+
+
+class Caching(SimpleHTTPRequestHandler):
+    def end_headers(self):
+        self.send_header("Cache-Control", "max-age=600")
+        super().end_headers()
+
+    def send_head(self):
+        # Two builds within a second have the same date.
+        del self.headers["If-Modified-Since"]
+        return super().send_head()
+
+    def log_message(self, *_):
+        pass
+
+
+def caching_host(folder):
+    return ThreadingHTTPServer(("127.0.0.1", 0), partial(Caching, directory=folder))
+
+
+def test_an_entry_that_a_rebuild_removed_is_gone_on_a_host_that_caches(browser, tmp_path):
+    for name in ("kettle", "samovar"):
+        write_skill(tmp_path / "skills", name, "Boil water.")
+    build = partial(build_team_site, out=tmp_path / "team", strategy="tiered")
+    build([str(tmp_path / "skills")])
+    with served(tmp_path / "team", caching_host) as address:
+        visitor = Visitor(browser, address)
+        page = visitor.open("index.html#problem=boil")
+        assert slugs(page) == ["kettle", "samovar"]
+        build([str(tmp_path / "skills" / "samovar")])
+        assert slugs(reload(page)) == ["samovar"]
+        visitor.leave()
+
+
+def test_the_folders_above_a_relative_source_are_not_published(browser, tmp_path, monkeypatch):
+    write_skill(tmp_path / "secret-client" / "skills", "kettle", "Boil water.")
+    (tmp_path / "clone").mkdir()
+    monkeypatch.chdir(tmp_path / "clone")
+    build_team_site(["../secret-client/skills"], tmp_path / "team", "tiered")
+    with served(tmp_path / "team") as address:
+        visitor = Visitor(browser, address)
+        shown = visitor.open("entries/kettle.html").locator("dd").all_inner_texts()
+        visitor.leave()
+    assert "skills/kettle/SKILL.md" in shown
+    files = (path for path in (tmp_path / "team").rglob("*") if path.is_file())
+    assert [path for path in files if b"secret-client" in path.read_bytes()] == []
