@@ -16,7 +16,8 @@ _DATED_STRATEGIES = ("rules", "depth")
 def load(key: str, files: dict[str, str]) -> dict[str, Any]:
     """Open files that are given in base64. A refusal leaves the open catalog as it is."""
     try:
-        catalog = load_files({path: a2b_base64(content) for path, content in files.items()})
+        contents = {path: a2b_base64(content) for path, content in files.items()}
+        catalog = load_files(contents, top_is_source=True)
     except RouterError as error:
         return {"error": str(error)}
     keep(key, catalog)
