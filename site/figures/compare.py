@@ -18,7 +18,7 @@ CONTROLS = (
 )
 PRESETS = {
     "word forms": {},
-    "related words": {"problem": "my database is sluggish"},
+    "other words": {"problem": "my database is sluggish"},
     "a typo": {"problem": "certficate expird"},
     "an identifier": {"problem": "DeadLetterQueue"},
     "small talk": {"problem": "hi, how are you?"},

@@ -9,6 +9,7 @@ from builder.environment import dependency_groups
 from builder.links import broken_links
 from builder.output import write_site
 from builder.packs import bundled_files
+from builder.project import web_address
 from builder.stdlib import imported_modules
 from builder.team import build_team_site
 from view.team import entry_page
@@ -67,10 +68,30 @@ def test_without_chromium_the_error_says_how_to_get_it(tmp_path, monkeypatch):
         chromium.find_chromium("")
 
 
-def test_late_imports_are_kept_and_the_generator_is_never_bundled(tmp_path):
+def test_late_imports_are_kept(tmp_path):
     (tmp_path / "a.py").write_text("import router\ndef f():\n    from urllib.parse import quote\n")
     assert imported_modules([tmp_path / "a.py"]) == ["urllib.parse"]
-    assert not [path for path in bundled_files() if "generator" in path.relative_to(ROOT).parts]
+
+
+@pytest.mark.parametrize("folder", ["agent", "cli", "lexicon/generator"])
+def test_what_a_browser_cannot_use_is_not_bundled(folder):
+    files = set((ROOT / "router" / folder).rglob("*.py"))
+    assert files
+    assert files.isdisjoint(bundled_files())
+
+
+@pytest.mark.parametrize(
+    ("remote", "link"),
+    [
+        ("git@example.org:team/router.git\n", "https://example.org/team/router"),
+        ("ssh://git@example.org:22/team/router", "https://example.org/team/router"),
+        ("https://name:token@example.org/team/router.git", "https://example.org/team/router"),
+        ("/home/someone/router", None),
+        ("", None),
+    ],
+)
+def test_a_remote_becomes_a_link_without_its_secrets(remote, link):
+    assert web_address(remote) == link
 
 
 def test_every_slug_gets_a_safe_page_of_its_own():
