@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from figures.depth_questions import ATTACK, NOW, asked
+from figures.depth_questions import ATTACK, NOW, asked, upgrade_verdict
 from view.catalogs import sample_router
 from view.controls import slider, text
 from view.markup import Html, el, join
@@ -16,11 +16,7 @@ PRESETS = {
     "keywords": {"problem": "redis eviction policy"},
     "a simple why": {"problem": "why were duplicate invoices sent?"},
     "everything at once": {"problem": "why did every Redis outage lead to checkout-api errors?"},
-    "upgraded": {"problem": "what happened on 2025-03-14?"},
-}
-_UPGRADES = {
-    "not_needed": "Weighted's answer is strong enough, so it stands.",
-    "upgraded": "But weighted's answer is weak, so the question is upgraded to deep.",
+    "no dates": {"problem": ATTACK.partition(" between")[0] + "?"},
 }
 
 
@@ -35,7 +31,7 @@ def render(values: dict[str, Any]) -> Html:
         el("b", gate["gate_depth"], class_=gate["gate_depth"], data_gate=gate["gate_depth"]),
         "A factual look-up always goes fast." if gate["forced"] else why,
         " ",
-        "upgrade" in steps and _UPGRADES[steps["upgrade"].outcome],
+        "upgrade" in steps and upgrade_verdict(steps),
         class_="verdict",
     )
     total = _line("Total", "capped at 100" * (points == 100), str(points), 0, points, "total")

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from router.flow import Step
 from router.text.display import one_line
 from view.markup import Html, el, marked
 
@@ -25,3 +26,20 @@ def asked(problem: str, profile: Mapping[str, Any]) -> Html:
     starts = [(shown.lower().find(name.lower()), len(name)) for name in names]
     spans = [(start, start + length) for start, length in starts if start >= 0]
     return el("p", el("q", marked(shown, spans)), class_="asked")
+
+
+def upgrade_verdict(steps: Mapping[str, Step]) -> str:
+    """What came of weighted's answer, for a question that the gate sent fast."""
+    reasons = steps["upgrade"].detail["reasons"]
+    return f"It is upgraded to deep: {reasons[-1]}." if reasons else "Weighted's answer stands."
+
+
+def path_taken(steps: Mapping[str, Step]) -> Html:
+    """Which path answered, and who chose it."""
+    gate = steps["gate"].detail
+    if gate["forced"] == "mode setting":
+        said = "Forced deep, whatever the router would choose."
+    else:
+        said = f"The gate sends it {gate['gate_depth']}. "
+        said += upgrade_verdict(steps) if "upgrade" in steps else ""
+    return el("p", said, class_="way", data_depth="deep" if "chunks" in steps else "fast")

@@ -5,21 +5,32 @@ from datetime import date
 from itertools import pairwise
 from typing import Any
 
-from figures.depth_questions import ATTACK, NOW, OUTAGE, RELEASE, asked
+from figures.depth_questions import ATTACK, NOW, OUTAGE, RELEASE, asked, path_taken
 from router.row import Row
 from router.text.words import terms
 from view.catalogs import sample_router
-from view.controls import slider, text
+from view.controls import checkbox, slider, text
 from view.evidence import swatch
 from view.markup import Html, el, join
 from view.rows import results
 
 CAPTION = (
-    "Each column is a time chunk, and the five that are kept are solid. Lines join the notes on "
-    "a chain between the question's entities. The shaded band is the time asked about."
+    "Lines join the notes on a chain, and the shaded band is the time asked about. Each column is "
+    "a time chunk, solid if it is among the best five. A row under a faded one was rescued: a "
+    "chain crosses months, so the strongest notes stay whatever their chunk."
 )
-CONTROLS = (text("problem", "Problem", ATTACK), slider("limit", "Rows", 6, 3, 10))
-PRESETS = {"an attack": {}, "an outage": {"problem": OUTAGE}, "a release": {"problem": RELEASE}}
+CONTROLS = (
+    text("problem", "Problem", ATTACK),
+    slider("limit", "Rows", 6, 3, 10),
+    checkbox("forced", "Force deep"),
+)
+PRESETS = {
+    "an attack": {},
+    "an outage": {"problem": OUTAGE},
+    "a release": {"problem": RELEASE},
+    "a root cause": {"problem": "What was the root cause of the duplicate invoices?"},
+    "a look-up": {"problem": "redis eviction policy"},
+}
 _MARGIN_DAYS = 12
 _MOST_TICKS = 5
 
@@ -45,14 +56,20 @@ class _Axis:
 
 def render(values: dict[str, Any]) -> Html:
     problem, limit = values["problem"], values["limit"]
-    result = sample_router("depth", mode="deep").route(problem, now=NOW, limit=limit)
-    if not result.rows:
-        return results(result)
+    router = sample_router("depth", mode="deep" if values["forced"] else "auto")
+    result = router.route(problem, now=NOW, limit=limit)
     steps = {step.stage: step for step in result.trace}
+    lead = join(asked(problem, steps["profile"].detail), path_taken(steps))
+    if result.depth == "fast" or not result.rows:
+        return join(lead, results(result))
     chunks, window = steps["chunks"].detail["chunks"], steps["profile"].detail["window"]
     rows = sorted(result.rows, key=lambda row: row.entry.created or 0)
     axis = _Axis([chunk["start"] for chunk in chunks] + [row.created for row in rows])
-    lanes = [_lane(row, result.rows.index(row) + 1, axis, _note(row, problem)) for row in rows]
+    kept = {chunk["start"] for chunk in chunks if chunk["kept"]}
+    lanes = [
+        _lane(row, result.rows.index(row) + 1, axis, _note(row, problem), row.chunk in kept)
+        for row in rows
+    ]
     legend = [el("span", swatch(f"fill-{n}"), part) for n, part in enumerate(chunks[0]["parts"])]
     title = el("p", f"{steps['chunks'].outcome} chunks", class_="eyebrow")
     columns = [_column(chunk, axis, chunks[0]["score"]) for chunk in reversed(chunks)]
@@ -65,7 +82,7 @@ def render(values: dict[str, Any]) -> Html:
         el("div", _chains(rows, axis), el("ol", lanes), class_="lanes"),
         class_="timeline",
     )
-    return join(asked(problem, steps["profile"].detail), timeline)
+    return join(lead, timeline)
 
 
 def _day(iso: str) -> int:
@@ -99,20 +116,25 @@ def _note(row: Row, problem: str) -> Html:
     said = [f"names {', '.join(row.named_entities)}"] if row.named_entities else []
     if row.slug in path[1:] and (row.match_breakdown["chain"] or not said):
         said.insert(0, row.evidence_ties[path.index(row.slug) - 1])
+    if row.in_window is False:
+        said.append("another date")
     if set(terms(f"{entry.slug} {entry.name} {entry.description}")).isdisjoint(terms(problem)):
         return el("small", " · ".join([*said, "no word of the question"]), class_="bridge")
     return el("small", " · ".join(said))
 
 
-def _lane(row: Row, place: int, axis: _Axis, note: Html) -> Html:
+def _lane(row: Row, place: int, axis: _Axis, note: Html, is_kept: bool) -> Html:
     is_chained = row.match_breakdown["chain"] > 0
     dot = el(
         "i", place, class_="chained" if is_chained else None, style=f"left:{axis.at(row.created)}%"
     )
+    side = "right" if axis.at(row.created) > 50 else "left"
+    edge = min(axis.at(row.created), 100 - axis.at(row.created))
+    rescued = None if is_kept else el("small", "rescued", style=f"{side}:{edge:.2f}%")
     return el(
         "li",
         el("span", el("b", row.entry.name), note, class_="who"),
-        el("span", dot, class_="when"),
+        el("span", dot, rescued, class_="when"),
         title=f"{row.created}: {row.entry.description}",
         data_slug=row.slug,
         data_score=row.score,

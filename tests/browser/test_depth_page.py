@@ -27,6 +27,22 @@ def test_the_timeline_shows_kept_chunks_and_the_bridge(regular):
     assert figure.locator(".chains path").count() == 2
 
 
+def test_the_timeline_takes_the_real_path_unless_it_is_forced(regular):
+    page = regular.open("depth.html")
+    figure = page.locator("[data-figure=depth_timeline]")
+    assert figure.get_by_text("rescued", exact=True).count() > 0
+
+    figure.get_by_role("button", name="a look-up").click()
+    settle(page)
+    assert figure.locator("[data-depth=fast]").count() == 1
+    assert figure.locator(".timeline").count() == 0
+
+    figure.get_by_label("Force deep").check()
+    settle(page)
+    assert "Forced deep" in figure.locator("[data-depth=deep]").inner_text()
+    assert figure.locator(".timeline").count() == 1
+
+
 def test_the_flowchart_lights_each_way_through(regular):
     page = regular.open("depth.html")
     figure = page.locator("[data-figure=depth_flow]")
