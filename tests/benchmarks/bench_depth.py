@@ -8,9 +8,9 @@ from statistics import mean
 from router import Catalog, Router
 from router.depth import DepthSettings
 from router.index.corpus import Corpus
+from router.index.network import network_of
 from router.samples import sample_catalog
 from router.strategies.depth.gate import decide
-from router.strategies.depth.network import network_of
 from router.strategies.depth.profile import profile_of
 from tests.benchmarks.timing import print_table, race
 from tests.strategies.depth.planted import NOW, planted, share_found

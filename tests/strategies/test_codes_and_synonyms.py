@@ -44,3 +44,14 @@ def test_a_catalogs_synonyms_find_an_entry(strategy, problem, wanted):
     result = Router(catalog | {"synonyms": groups}, strategy).route(problem)
     assert slugs(result)[0] == wanted
     assert_adds_up(result.to_dict())
+
+
+@pytest.mark.parametrize("listed", ["ZorbDB", "zorbdb"])
+@pytest.mark.parametrize("written", ["ZorbDB", "zorbdb"])
+def test_a_synonym_may_be_a_name_with_inner_capitals(strategy, listed, written):
+    def first(text, problem):
+        entries = [card("other", "night batch"), card("wanted", text)]
+        catalog = {"entries": entries, "synonyms": [[listed, "flarn"]]}
+        return slugs(Router(catalog, strategy).route(problem))[:1]
+
+    assert first("flarn", written) == first(written, "flarn") == ["wanted"]

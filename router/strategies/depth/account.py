@@ -1,34 +1,26 @@
 """A deep row's score, a sum of weights times strengths, and its explanation."""
 
+from itertools import starmap
 from typing import Any
 
 from router.explanation import Explanation
+from router.index.network import Network, Tie
 from router.row import Account
 from router.strategies.depth.chunks import Chunk
 from router.strategies.depth.evidence import Evidence
-from router.strategies.depth.network import Network, Tie
 from router.strategies.depth.walk import Path
 
 _BREAKDOWN = ("entity", "neighbour", "chain", "text", "time")
-_MEASURES = {
-    "entity": "rarity of the name",
-    "neighbour": "strength of the path",
-    "chain": "strength beside the best chain",
-    "text": "weighted's score beside its best",
-    "window": "inside the window",
-}
 
 
 def terms_of(
     evidence: Evidence, position: int, chunk: Chunk | None
-) -> list[tuple[str, str, float, float]]:
-    """Each term's part, its entity if it has one, its weight and its strength."""
-    weights, named = evidence.weights, evidence.named.get(position, {})
-    terms = [("entity", name, weights["entity"], strength) for name, strength in named.items()]
-    for part, strengths in evidence.strengths.items():
-        if position in strengths and part != "entity":
-            terms.append((part, "", weights[part], strengths[position]))
-    return [*terms, ("chunk", "", evidence.settings.chunk_weight, chunk.score)] if chunk else terms
+) -> list[tuple[str, str, float]]:
+    """Each term's part, its entity if it has one, and its strength."""
+    terms = [("entity", *named) for named in evidence.named.get(position, {}).items()]
+    others = (item for item in evidence.strengths.items() if item[0] != "entity")
+    terms += [(part, "", has[position]) for part, has in others if position in has]
+    return [*terms, ("chunk", "", chunk.score)] if chunk else terms
 
 
 def account(
@@ -39,44 +31,39 @@ def account(
     if reranked is not None:
         tree = Explanation.sum("score", [Explanation.leaf("the caller's reranker", reranked)])
         return Account(tree, {"reranker": reranked}, details=details)
+    network, window = evidence.network, evidence.profile.window
+    row = evidence.text.row(position) if position in evidence.strengths["text"] else None
     nodes: dict[str, list[Explanation]] = {part: [] for part in _BREAKDOWN}
-    for part, name, weight, strength in terms_of(evidence, position, chunk):
-        if chunk and part == "chunk":
-            leaves = [Explanation.leaf(*pair) for pair in chunk.points.items()]
-            title, detail = f"time chunk {chunk.start}", dict[str, Any]()
-            measure = Explanation.sum("chunk score", leaves)
+    for part, name, strength in terms_of(evidence, position, chunk):
+        measure = Explanation.leaf(f"{part} strength", strength)
+        detail: dict[str, Any] = {"how": part}
+        if part == "entity":
+            title = f"names {name}"
+            detail |= {"word": name, "words": [name], "field": "entities"}
+        elif part == "neighbour":
+            path = evidence.near[position]
+            title = f"reached from {_route(network, path)}" if path.ties else "paths start here"
+        elif part == "chain":
+            title = f"on the chain {_route(network, evidence.chains[position])}"
+        elif part == "text" and row:
+            found = [item["word"] for item in row.details["word_points"] if item["points"] > 0]
+            detail["words"] = list(dict.fromkeys(found))
+            title = f"weighted's score beside its best: {', '.join(detail['words'])}"
+        elif part == "chunk" and chunk:
+            title, detail = f"time chunk {chunk.start}", {}
+            measure = Explanation.sum(
+                "chunk score", starmap(Explanation.leaf, chunk.points.items())
+            )
         else:
-            title, detail = _describe(evidence, position, part, name)
-            measure = Explanation.leaf(_MEASURES[part], strength)
-        factors = Explanation.leaf(f"{part} weight", weight), measure
+            title, detail = f'dated "{window and window.text}"', {"field": "created"}
+        factors = Explanation.leaf(f"{part} weight", evidence.weights[part]), measure
         nodes.get(part, nodes["time"]).append(Explanation.product(title, factors, **detail))
-    row = evidence.text.row(position)
     return Account(
         Explanation.sum("score", [node for found in nodes.values() for node in found]),
         {part: Explanation.sum(part, found).value for part, found in nodes.items()},
-        row.account.matched_note_ids if row and nodes["text"] else (),
+        row.account.matched_note_ids if row else (),
         details,
     )
-
-
-def _describe(
-    evidence: Evidence, position: int, part: str, name: str
-) -> tuple[str, dict[str, Any]]:
-    """A term's title, and its evidence."""
-    network, window = evidence.network, evidence.profile.window
-    if part == "entity":
-        return f"names {name}", {"word": name, "words": [name], "field": "entities", "how": part}
-    if part == "neighbour":
-        path = evidence.near[position]
-        title = f"reached from {_route(network, path)}" if path.ties else "a lead: paths start here"
-        return title, {"how": part}
-    if part == "chain":
-        return f"on the chain {_route(network, evidence.chains[position])}", {"how": part}
-    if part == "window":
-        return f'dated "{window and window.text}"', {"field": "created"}
-    row = evidence.text.row(position)
-    said = list(dict.fromkeys(i["word"] for i in row.word_points if i["points"] > 0)) if row else []
-    return f"text match: {', '.join(said)}", {"words": said, "how": part}
 
 
 def _details(evidence: Evidence, position: int, chunk: Chunk | None) -> dict[str, Any]:
@@ -115,6 +102,6 @@ def _route(network: Network, path: Path) -> str:
 def _how(network: Network, tie: Tie) -> str:
     if tie.kind == "link":
         return f"{tie.via} link".strip()
-    entity = network.known(tie.via)
+    entity = network.known[tie.via]
     name = entity.name if entity else f'"{tie.via}"'
     return f"is titled {name}" if tie.kind == "title" else f"shares {name}"

@@ -1,20 +1,20 @@
 """Why entries bear on a question: they match it, lie near one that does, or complete one."""
 
 import math
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from heapq import nlargest
 from itertools import islice
 
 from router.index.entities import DECLARED
+from router.index.network import Network
 from router.stages.run import Ranking
-from router.strategies.depth.network import Network
 from router.strategies.depth.profile import Profile
 from router.strategies.depth.settings import DepthSettings
 from router.strategies.depth.walk import LOOSE, PLACES, Path, walk
 
 PARTS = ("entity", "neighbour", "chain", "text", "window")
 # A chain that supplies some of the question's words, beside one that supplies an entity.
-WORD_CHAIN = 0.4
+WORD_CHAIN = 1 / 3
 
 
 class Evidence:
@@ -24,12 +24,12 @@ class Evidence:
         self, profile: Profile, network: Network, text: Ranking, settings: DepthSettings
     ) -> None:
         self.profile, self.network, self.text, self.settings = profile, network, text, settings
-        self.weights = {part: getattr(settings, f"{part}_weight") for part in PARTS}
+        self.weights = {part: getattr(settings, f"{part}_weight") for part in (*PARTS, "chunk")}
         self.strengths: dict[str, dict[int, float]] = {part: {} for part in PARTS}
         self.named: dict[int, dict[str, float]] = {}
         self.near: dict[int, Path] = {}
         self.chains: dict[int, Path] = {}
-        self.during = frozenset(network.during(profile.window) if profile.window else ())
+        self.during = frozenset(network.during(*profile.window[:2]) if profile.window else ())
         self.outside = frozenset(network.dated if profile.window else ()) - self.during
         self.is_by_date_alone = not profile.has_subject and bool(self.during or self.outside)
         if self.is_by_date_alone:
@@ -45,9 +45,9 @@ class Evidence:
     def totals(self) -> dict[int, float]:
         """Each entry's points so far, strongest first."""
         totals: dict[int, float] = {}
-        for part, weight in self.weights.items():
-            for position, strength in self.strengths[part].items():
-                totals[position] = totals.get(position, 0) + weight * strength
+        for part, strengths in self.strengths.items():
+            for position, strength in strengths.items():
+                totals[position] = totals.get(position, 0) + self.weights[part] * strength
         return {p: totals[p] for p in sorted(sorted(totals), key=totals.__getitem__, reverse=True)}
 
     def _read_entities(self) -> list[set[int]]:
@@ -97,7 +97,7 @@ class Evidence:
     def _chain(
         self,
         paths: list[Path],
-        asked: list[tuple[Set[int], int]],
+        asked: Sequence[tuple[Set[int], int]],
         worth: Mapping[int, float],
     ) -> None:
         """Keep the paths whose last entries supply most of what their leads lack.

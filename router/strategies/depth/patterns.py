@@ -4,6 +4,7 @@ A pattern is words in order. `a|b` is either word, `*` any word, `*ed` a word wi
 `@` an entity, `^` the start, and `...` a gap of up to twelve words.
 """
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 
@@ -76,10 +77,5 @@ class Sentence:
         return [place for place in next(iter(matches.values())) if place] or [0]
 
     def _quote(self, places: list[int]) -> str:
-        shown: list[str] = []
-        for previous, place in zip([places[0] - 1, *places], places, strict=False):
-            word = self._said[place]
-            for part in ["…"] * (place > previous + 1) + ["…" if word == ENTITY else word]:
-                if part != "…" or shown[-1:] != ["…"]:
-                    shown.append(part)
-        return " ".join(shown)
+        shown = [self._said[p] if p in places else ENTITY for p in range(places[0], places[-1] + 1)]
+        return re.sub(f"{ENTITY}( {ENTITY})*", "…", " ".join(shown))

@@ -5,9 +5,9 @@ from datetime import datetime
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from router.index.entities import CAPITALISED, DECLARED, TITLE, Entity, capitalised, folded, key_of
+from router.index.entities import DECLARED, OPENING, TITLE, Entity, capitalised, folded, key_of
+from router.index.network import Network
 from router.strategies.depth.cues import INTENTS, MARKERS, Cues
-from router.strategies.depth.network import Network
 from router.strategies.depth.patterns import ENTITY, Sentence
 from router.strategies.depth.windows import EARLIEST, LATEST, Window, find_window
 from router.text.codes import IDENTIFIER
@@ -71,15 +71,11 @@ def profile_of(problem: str, now: datetime, cues: Cues, network: Network) -> Pro
             said += key.split()
             names[start, len(said)] = Entity(key, found[0], found.lastgroup or "")
     for start, end, key in network.mentions(said):
-        if entity := network.known(key):
+        if entity := network.known[key]:
             names[start, end] = entity
     # Any word may open a sentence, so there its capital counts only if it is a title.
-    written = [
-        network.known(name.key)
-        for name in capitalised(rest)
-        if name.role == CAPITALISED or network.role(name.key) == TITLE
-    ]
-    found_names = [*_take_names(said, names)[0], *filter(None, written)]
+    keys = [e.key for e in capitalised(rest) if e.role != OPENING or network.role(e.key) == TITLE]
+    found_names = [*_take_names(said, names)[0], *filter(None, [network.known[k] for k in keys])]
     # A title may hold a declared name or a cue, so names found in text hide neither.
     declared, said = _take_names(said, {at: e for at, e in names.items() if e.role == DECLARED})
     entities = list({entity.key: entity for entity in declared + found_names}.values())

@@ -21,16 +21,12 @@ class DeepRanking:
     def __init__(
         self, problem: str, evidence: Evidence, candidates: list[int], chunks: list[Chunk]
     ) -> None:
-        self._evidence = evidence
-        self._settings = settings = evidence.settings
+        self._evidence, settings = evidence, evidence.settings
         self._chunk_of = {position: chunk for chunk in chunks for position in chunk.positions}
         self._in_kept = {p for chunk in chunks[: settings.max_chunks] for p in chunk.positions}
         # The strongest stay whatever their chunk, since a chain crosses months.
-        shortlist = [
-            position
-            for place, position in enumerate(candidates)
-            if place < settings.max_rescued or position in self._in_kept
-        ][: settings.max_rerank]
+        kept = self._in_kept.union(candidates[: settings.max_rescued])
+        shortlist = [position for position in candidates if position in kept][: settings.max_rerank]
         self.rescued = [position for position in shortlist if position not in self._in_kept]
         if settings.reranker and shortlist:
             entries = [evidence.network.entries[position] for position in shortlist]
@@ -51,7 +47,7 @@ class DeepRanking:
     def rejection(self, position: int) -> Fate | None:
         if position in self._scores:
             return None
-        settings, evidence = self._settings, self._evidence
+        settings, evidence = self._evidence.settings, self._evidence
         if position in self._in_kept:
             reason = f"It is not among the {settings.max_rerank} entries that were reranked."
         elif position in self._chunk_of:
@@ -59,9 +55,7 @@ class DeepRanking:
             reason = f"Its time chunk ({start}) is not among the best {settings.max_chunks}."
         elif evidence.is_by_date_alone:
             return Fate(fate.NO_EVIDENCE, "It is not dated in the time that the question asks for.")
-        elif terms_of(evidence, position, None) or not (
-            refusal := evidence.text.rejection(position)
-        ):
+        elif self.row(position) or not (refusal := evidence.text.rejection(position)):
             reason = "It is not among the strongest candidates."
         elif refusal.stage == fate.NO_EVIDENCE:
             reason = "It names none of the question's entities, is tied to no entry that matches, "
@@ -72,7 +66,7 @@ class DeepRanking:
 
     def _score(self, position: int) -> float:
         terms = terms_of(self._evidence, position, self._chunk_of.get(position))
-        points = [round(weight * strength, DECIMALS) for _, _, weight, strength in terms]
+        points = [round(self._evidence.weights[part] * n, DECIMALS) for part, _, n in terms]
         return round(math.fsum(points), DECIMALS)
 
     def _row(self, position: int) -> Row:
@@ -81,7 +75,7 @@ class DeepRanking:
         return Row(entry, position, score, self._account, by_text.confidence if by_text else 0.0)
 
     def _account(self, position: int) -> Account:
-        reranked = self._scores.get(position) if self._settings.reranker else None
+        reranked = self._scores.get(position) if self._evidence.settings.reranker else None
         return account(self._evidence, position, self._chunk_of.get(position), reranked)
 
 

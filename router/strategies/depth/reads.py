@@ -8,10 +8,10 @@ from router.catalog import Catalog, values
 from router.errors import RouteError, describe
 from router.index.corpus import Corpus
 from router.index.entities import key_of
+from router.index.network import network_of
 from router.query import Query
 from router.stages.partition import funnel
-from router.strategies.depth.network import network_of
-from router.strategies.depth.windows import LATEST, Window
+from router.strategies.depth.windows import LATEST
 
 
 class EntityIndex:
@@ -47,12 +47,12 @@ class EntityIndex:
             raise RouteError(f"each end of a date range {error}") from None
         is_whole_day = len(str(end).strip()) == len("2025-03-31")
         step = min(timedelta(days=1) if is_whole_day else timedelta(seconds=1), LATEST - last)
-        return self._slugs(self._network.during(Window(first, last + step, "", True)))
+        return self._slugs(self._network.during(first, last + step))
 
     def _holders(self, entity: object) -> list[int]:
         if not isinstance(entity, str):
             raise RouteError(f"an entity's name must be text, not {describe(entity)}")
-        known = self._network.known(key_of(entity))
+        known = self._network.known[key_of(entity)]
         return sorted(self._network.naming(known)) if known else []
 
     def _slugs(self, positions: Iterable[int]) -> list[str]:

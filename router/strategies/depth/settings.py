@@ -1,10 +1,10 @@
 """Every weight and threshold of the depth strategy, on top of weighted's."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
 
 from router.catalog.entry import Entry
 from router.errors import RouteError, describe, did_you_mean
+from router.frozen import field
 from router.settings import setting
 from router.strategies.depth.cues import INTENTS, MARKERS, Cues
 from router.strategies.depth.limiter import UpgradeLimiter
@@ -16,7 +16,6 @@ _DEFAULT_CUES = Cues()
 _HEAVIEST = 100
 
 
-@dataclass(frozen=True)
 class DepthSettings(WeightedSettings):
     """`reranker(problem, entries)` returns a score for each entry, higher for better."""
 
@@ -73,10 +72,10 @@ class DepthSettings(WeightedSettings):
     entity_weight: float = setting(1.0, high=_HEAVIEST)
     neighbour_weight: float = setting(1.5, high=_HEAVIEST)
     hop_decay: float = setting(0.8, high=1)
-    chain_weight: float = setting(2.5, high=_HEAVIEST)
+    chain_weight: float = setting(3.0, high=_HEAVIEST)
     max_chains: int = setting(3)
     outside_window: float = setting(0.5, high=1)
-    window_weight: float = setting(0.5, high=_HEAVIEST)
+    window_weight: float = setting(1.0, high=_HEAVIEST)
     text_weight: float = setting(1.0, high=_HEAVIEST)
     chunk_weight: float = setting(0.3, high=_HEAVIEST)
     reranker: Reranker | None = None

@@ -7,13 +7,13 @@ from itertools import islice
 from router import fate
 from router.flow import Detail, Exit, Flow, Jump, Stage
 from router.index.entities import DECLARED
+from router.index.network import Network, network_of
 from router.stages.declared import ADMISSION, DELIVERY, FILTER
 from router.stages.run import Ranking, Run, counts
 from router.strategies.base import Strategy
 from router.strategies.depth.chunks import Chunk, chunk_size, score_chunks
 from router.strategies.depth.evidence import Evidence
 from router.strategies.depth.gate import decide
-from router.strategies.depth.network import Network, network_of
 from router.strategies.depth.profile import Profile, profile_of
 from router.strategies.depth.ranking import DeepRanking
 from router.strategies.depth.settings import DepthSettings
@@ -75,18 +75,14 @@ class Depth(Strategy[DepthSettings]):
         run.step("profile", profile.intent, lambda: profile.to_dict() | {"out": size})
         gate = decide(profile, self.settings)
         run.step("gate", gate["gate_depth"], gate)
-        is_deep = gate["gate_depth"] == "deep"
 
         text = self._weighted.rank(query.problem, run.candidates, query.include_notes)
-        if is_deep:
-            self._may_upgrade(False)
-        else:
-            run.step("fast", "scored")
-        ranking: Ranking = text
-        evidence = None
-        if is_deep or self._upgrade(run, profile, network, text):
-            evidence = Evidence(profile, network, text, self.settings)
-            ranking = self._deep(run, evidence)
+        if gate["gate_depth"] == "deep" and self.settings.limiter:
+            # Every query is counted, since the limit is a share of them all.
+            self.settings.limiter.admit(False)
+        is_deep = gate["gate_depth"] == "deep" or self._upgrade(run, profile, network, text)
+        evidence = Evidence(profile, network, text, self.settings) if is_deep else None
+        ranking: Ranking = self._deep(run, evidence) if evidence else text
 
         run.fields["depth"] = lambda: "deep" if evidence else "fast"
         run.step("evidence", "applied", lambda: counts(size, ranking.count()))
@@ -94,20 +90,16 @@ class Depth(Strategy[DepthSettings]):
 
     def _upgrade(self, run: Run, profile: Profile, network: Network, text: Ranking) -> bool:
         """Whether the fast answer falls short, and the limiter lets it go deep after all."""
+        run.step("fast", "scored")
         settings = self.settings
         best = list(islice(text.rows(), max(settings.upgrade_rows, DEFAULT_LIMIT)))
         is_free = settings.mode == "auto"
         reasons = list(shortcomings(profile, best, network, settings)) if is_free else []
-        is_granted = self._may_upgrade(bool(reasons))
+        is_granted = settings.limiter.admit(bool(reasons)) if settings.limiter else bool(reasons)
         outcome = "upgraded" if is_granted else "refused" if reasons else "not_needed"
         confidence = best[0].confidence if best else 0.0
         run.step("upgrade", outcome, {"top_confidence": confidence, "reasons": reasons})
         return is_granted
-
-    def _may_upgrade(self, is_wanted: bool) -> bool:
-        """Every query is counted, since the limit is a share of them all."""
-        limiter = self.settings.limiter
-        return limiter.admit(is_wanted) if limiter else is_wanted
 
     def _deep(self, run: Run, evidence: Evidence) -> DeepRanking:
         settings = self.settings

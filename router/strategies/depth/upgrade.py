@@ -3,11 +3,15 @@
 import math
 from collections.abc import Iterator, Sequence
 
+from router.index.entities import DECLARED
+from router.index.network import Network
 from router.row import Row
-from router.strategies.depth.network import Network
 from router.strategies.depth.profile import Profile
 from router.strategies.depth.settings import DepthSettings
 from router.strategies.depth.walk import open_ties
+
+# A row with this share of the first's score could as well have been first.
+_CLOSE = 0.8
 
 
 def shortcomings(
@@ -19,23 +23,23 @@ def shortcomings(
     wants_breadth = profile.cues and profile.intent in ("causal", "exploratory")
     if wants_breadth and len(rows) < settings.upgrade_rows:
         yield f"{profile.intent} question with under {settings.upgrade_rows} rows"
-    if not rows:
-        return
     dates = [row.entry.created for row in rows if row.entry.created]
     if (window := profile.window) and not all(window.start <= day < window.end for day in dates):
         yield "a row is dated outside the time asked about"
-    best = rows[0].position
-    ties = list(open_ties(network.ties[best], profile.closed, network, settings))
+    best = [row.position for row in rows[:3] if row.score >= _CLOSE * rows[0].score]
+    named = (network.naming(entity) for entity in profile.entities if entity.role == DECLARED)
+    if best and any(holders and best[0] not in holders for holders in named):
+        yield "the best entry lacks a name that another has"
     asks_why = profile.intent == "causal" or "causal_chain" in profile.markers
-    if asks_why and any(tie.kind == "link" for tie in ties):
+    if best and asks_why and any(tie.kind == "link" for tie in network.ties[best[0]]):
         yield "it asks for a cause, and the best entry is linked to another"
-    # Words and not scores, so that it means the same whatever else weighted gives points for.
     words = network.word_weights(profile.said)
-    missing = [(holders, bits) for holders, bits in words if best not in holders]
-    gap = sum(bits for _, bits in missing) / (sum(bits for _, bits in words) or 1)
-    for tie in ties:
-        is_supplied = any(not holders.isdisjoint(tie.targets) for holders, _ in missing)
-        # A narrow gap is enough when the tie is seen to lead to what is missing.
-        if gap * (4 if is_supplied else 1) / math.sqrt(tie.ways) > settings.upgrade_gap:
-            yield f"no single entry answers it: the best lacks {gap:.0%} of it, and leads to others"
-            return
+    for position in best:
+        missing = [(holders, bits) for holders, bits in words if position not in holders]
+        gap = sum(bits for _, bits in missing) / (sum(bits for _, bits in words) or 1)
+        for tie in open_ties(network.ties[position], profile.closed, network, settings):
+            # A narrow gap is enough when the tie is seen to lead to what is missing.
+            is_supplied = any(not holders.isdisjoint(tie.targets) for holders, _ in missing)
+            if min(gap * (4 if is_supplied else 1) / math.sqrt(tie.ways), 1) > settings.upgrade_gap:
+                yield f"no single entry answers it: a best one lacks {gap:.0%}, and leads to others"
+                return

@@ -6,7 +6,7 @@ from heapq import heappop, heappush
 from itertools import count
 from typing import NamedTuple
 
-from router.strategies.depth.network import Network, Tie
+from router.index.network import Network, Tie
 from router.strategies.depth.settings import DepthSettings
 
 # Enough places to order by, and few enough that every platform agrees.

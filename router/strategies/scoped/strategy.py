@@ -15,9 +15,9 @@ from router.strategies.scoped.index import CardIndex, Posting, baseline_cards
 from router.strategies.scoped.ranking import ScopedRanking, no_card_has
 from router.strategies.scoped.scoring import ScopedSettings, term_points
 from router.strategies.scoped.search import Search
-from router.strategies.scoped.synonyms import StandIns, with_synonyms
+from router.strategies.scoped.synonyms import StandIns, card_synonyms, with_synonyms
 from router.strategies.scoped.typos import Mend, Spellings, can_be_mended
-from router.text.words import term_of
+from router.text.words import term_of, with_names_joined
 
 DEFAULT_LIMIT = 5
 ADVICE = (
@@ -84,7 +84,7 @@ class Scoped(Strategy[ScopedSettings]):
         detail = {"codes": selecting, "found": len(coded), "unknown": unknown}
         run.step("codes", _outcome(coded), {"out": searched, **detail})
         run.fields["advice"] = lambda: None if run.ranking and found and not unknown else ADVICE
-        terms = problem_terms(problem)
+        terms = problem_terms(with_names_joined(problem, lambda term: self._is_known(term, run)))
         if not terms and not coded:
             return run.stop("empty", "The problem has no codes or words, or only stopwords.")
         run.step("empty", "has_terms", {"out": searched, "terms": list(terms.values())})
@@ -139,6 +139,10 @@ class Scoped(Strategy[ScopedSettings]):
         detail = {"out": run.candidates.count, "found": len(search.complete)}
         run.step("phase_one", "unknown_code", detail)
         return search
+
+    def _is_known(self, term: str, run: Run) -> bool:
+        index, synonyms = self.corpus.derived(CardIndex), self.corpus.derived(card_synonyms)
+        return index.knows(term, run.visible) or term in synonyms
 
     def _is_written(self, code: str, run: Run) -> bool:
         index, own = self.corpus.derived(CardIndex), card_terms(code)

@@ -127,3 +127,20 @@ def test_near_values_never_come_from_another_assets_cards():
     result = Router({"entries": [card]}, "scoped").route("disk", scope={"host": "secret-host"})
     assert result.warnings
     assert "secret-host-1" not in json.dumps(result.to_dict())
+
+
+@pytest.mark.parametrize("written", ["ProxySQL", "proxysql"])
+@pytest.mark.parametrize("typed", ["ProxySQL", "proxysql", "PROXYSQL"])
+def test_a_name_with_inner_capitals_asks_for_itself_and_not_its_parts(written, typed):
+    cards = [{"slug": "a", "description": written}, {"slug": "b", "description": "proxy for SQL"}]
+    result = Router({"entries": cards}, "scoped").route(typed)
+    assert slugs(result) == ["a"]
+    assert_adds_up(result.to_dict())
+    leaves = [node.detail for node in result.rows[0].explanation.walk() if "marks" in node.detail]
+    assert leaves[0]["marks"]
+
+
+def test_a_name_that_only_a_hidden_card_has_whole_is_still_split():
+    hidden = {"slug": "a", "description": "ProxySQL", "scope": {"asset_id": "other"}}
+    cards = [hidden, {"slug": "b", "description": "proxy for SQL"}]
+    assert slugs(Router({"entries": cards}, "scoped").route("ProxySQL")) == ["b"]

@@ -4,6 +4,7 @@ import math
 import posixpath
 from bisect import bisect_left
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from datetime import datetime
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
@@ -12,7 +13,6 @@ from router.index import entities
 from router.index.corpus import Corpus
 from router.index.entities import DECLARED, OPENING, ROLES, TITLE, Entity, folded, key_of, text_of
 from router.index.mask import Mask
-from router.strategies.depth.windows import Window
 from router.text.normalise import normalise
 from router.text.stopwords import STOPWORDS
 from router.text.words import terms_of
@@ -56,13 +56,14 @@ class Network:
         self._is_visible, self._is_allowed = visible.__getitem__, allowed.__getitem__
         self._facts, self._terms = corpus.postings(entities.FACTS), corpus.postings(entities.TERMS)
         self._created = corpus.records(entities.CREATED).numbers("d")
+        self.known = corpus.cache(self._as_written, lambda _: 300)
         self.having = corpus.cache(self._having, _weigh)
         self.holders = corpus.cache(self._holders, _weigh)
         self.ties = corpus.cache(self._ties, _weigh)
         self.phrases = corpus.cache(self._phrases, _weigh)
         self._links = corpus.cache(self._links_from, _weigh)
         self._names = corpus.cache(self._names_from, lambda names: 100 + 200 * len(names))
-        self.text = corpus.cache(lambda p: f" {key_of(text_of(self.entries[p]))} ", len)
+        self.text = corpus.cache(self._folded_text, len)
 
     def mentions(self, said: Sequence[str]) -> Iterator[tuple[int, int, str]]:
         """Each run of words that is a name, with its start and end. One word must be declared."""
@@ -76,7 +77,7 @@ class Network:
         """The surest role of a name in a visible entry. If only hidden ones have it, it is none."""
         return self._names[key.partition(" ")[0]].get(key.count(" ") + 1, {}).get(key, "")
 
-    def known(self, key: str) -> Entity | None:
+    def _as_written(self, key: str) -> Entity | None:
         """A name as a visible entry writes it."""
         role = self.role(key)
         for position in filter(self._is_visible, self._facts.positions(f"name {key} :{role}")):
@@ -100,11 +101,10 @@ class Network:
             if other in among and normalise(kind) in ("causes", "caused by")
         }
 
-    def during(self, window: Window) -> list[int]:
-        """The entries created in a window, oldest first."""
-        order, created = self.dated, self._created.__getitem__
-        start, end = (bisect_left(order, m.timestamp(), key=created) for m in window[:2])
-        return order[start:end]
+    def during(self, *ends: datetime) -> list[int]:
+        """The entries created from one moment up to but not including another, oldest first."""
+        at = (bisect_left(self.dated, m.timestamp(), key=self._created.__getitem__) for m in ends)
+        return self.dated[slice(*at)]
 
     @cached_property
     def dated(self) -> list[int]:
@@ -118,6 +118,9 @@ class Network:
 
     def _with(self, fact: str, key: str) -> list[int]:
         return list(filter(self._is_allowed, self._facts.positions(f"{fact} {key}")))
+
+    def _folded_text(self, position: int) -> str:
+        return f" {key_of(text_of(self.entries[position]))} "
 
     def _having(self, term: str) -> frozenset[int]:
         return frozenset(filter(self._is_allowed, self._terms.positions(term)))
