@@ -53,7 +53,7 @@ def _for_responses(entry: Entry) -> dict[str, Any]:
         given = given.pop("function") | given
     if "type" not in given or "input_schema" in given:
         payload = entry.payload if isinstance(entry.payload, dict) else {}
-        kept = {
+        kept: dict[str, Any] = {
             key: given[key] for key in ("description", "strict", "defer_loading") if key in given
         }
         name, schema = entry.invoke or entry.slug, deepcopy(payload.get("schema"))

@@ -58,7 +58,7 @@ def open_router(service: Service, folder: str, host: str) -> Router:
 
 
 def _answer(service: Service) -> None:
-    turn = hook.read_turn(sys.stdin and sys.stdin.buffer, service.host)
+    turn = hook.read_turn(sys.stdin.buffer if sys.stdin else None, service.host)
     service = service.placed_in(turn.project)
     # Globs that name no project of their own start here.
     os.chdir(turn.project)

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 _DESCRIPTION_WIDTH = 200
 _MOST_WORDS = 6
+_MOST_NEAR_WORDS = 3
 _WORD_WIDTH = 40
 
 
@@ -28,11 +29,13 @@ class Card(NamedTuple):
     path: str
     matched: tuple[str, ...] = ()
     included: str = ""
+    is_by_meaning: bool = False
 
     def __str__(self) -> str:
         title = f"{self.name} ({self.kind})" if self.kind else self.name
         lines = ["- " + one_line(f"{title}: {self.description}" if self.description else title)]
-        facts = {"path": self.path, "matched": ", ".join(self.matched), "included": self.included}
+        matched = ", ".join(self.matched) + " (in meaning)" * self.is_by_meaning
+        facts = {"path": self.path, "matched": matched, "included": self.included}
         # A path keeps its spaces, but no text may start a line and pass for another card.
         lines += [f"  {key}: {' '.join(text.splitlines())}" for key, text in facts.items() if text]
         return printable("\n".join(lines))
@@ -48,10 +51,12 @@ def card_text(chosen: Iterable[Card]) -> str:
 
 
 def row_card(row: Row) -> Card:
+    shared, near = _matched_words(row)
     words: dict[str, str] = {}
-    for word in _matched_words(row):
+    for word in shared or near[:_MOST_NEAR_WORDS]:
         words.setdefault(word.casefold(), one_line(word, _WORD_WIDTH))
-    return entry_card(row.entry)._replace(matched=tuple(words.values())[:_MOST_WORDS])
+    matched = tuple(words.values())[:_MOST_WORDS]
+    return entry_card(row.entry)._replace(matched=matched, is_by_meaning=bool(near and not shared))
 
 
 def included_card(item: Included) -> Card:
@@ -66,14 +71,17 @@ def entry_card(entry: Entry) -> Card:
     return Card(entry.slug, entry.invoke or entry.slug, entry.kind, description, path)
 
 
-def _matched_words(row: Row) -> Iterable[str]:
-    """Words that are only near in meaning are given when the entry shares none."""
+def _matched_words(row: Row) -> tuple[list[str], list[str]]:
+    """The problem's words that the entry shares, and those that are only near it in meaning."""
     if "word_points" not in row.details:
-        return _scoring_words(row.explanation)
+        return list(_scoring_words(row.explanation)), []
     # These cost far less than the explanation, and the hook pays on every prompt.
-    gains = [item for item in row.details["word_points"] if item["points"] > 0]
-    shared = [item for item in gains if item["how"] != "meaning"]
-    return [word for item in shared or gains for word in item["word"].split()]
+    shared: list[str] = []
+    near: list[str] = []
+    for item in row.details["word_points"]:
+        if item["points"] > 0:
+            (near if item["how"] == "meaning" else shared).extend(item["word"].split())
+    return shared, near
 
 
 def _scoring_words(node: Explanation) -> Iterator[str]:

@@ -87,7 +87,8 @@ def _turn(turn: Suggestion) -> Html:
 
 
 def _card(card: Card) -> Html:
-    why = [el("mark", word) for word in card.matched] or el("span", card.included, class_="tag")
+    tag = "in meaning" if card.is_by_meaning else card.included
+    why = [*(el("mark", word) for word in card.matched), tag and el("span", tag, class_="tag")]
     return el("p", el("b", card.name), el("span", card.kind, class_="kind"), why, class_="told")
 
 

@@ -27,14 +27,12 @@ def test_a_card_under_every_strategy(strategy):
 
 @pytest.mark.parametrize(
     ("problem", "matched"),
-    [("repair my automobile, but not tyres", "repair"), ("automobile", "automobile")],
+    [("repair my automobile, but not tyres", "repair"), ("automobile", "automobile (in meaning)")],
 )
 def test_matched_words_are_those_of_the_problem_that_counted_for_it(problem, matched):
     entries = [{"slug": "garage", "description": "Repair a car and its tyres."}, ENTRY]
     router = Router({"entries": entries}, "weighted").using(min_confidence=0)
-    words = router.route(problem, limit=1).to_cards().rpartition("matched: ")[2].split()
-    assert words[0].rstrip(",") == matched
-    assert "tyres" not in words
+    assert router.route(problem, limit=1).to_cards().endswith(f"  matched: {matched}\n")
 
 
 def test_safeguards_come_first_and_say_why():
