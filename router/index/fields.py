@@ -1,10 +1,13 @@
 """The texts of an entry that are scored. A strategy chooses among them and gives the weights."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 
 from router.catalog.entry import Entry
+from router.index.mask import Mask
 from router.index.parts import Field
-from router.text.words import terms
+from router.index.postings import Postings
+from router.text.words import terms, with_names_joined
 
 
 def routing_phrases(entry: Entry) -> tuple[str, ...]:
@@ -15,6 +18,15 @@ def routing_phrases(entry: Entry) -> tuple[str, ...]:
 def bigrams(text: str) -> list[str]:
     """Each two adjacent terms, joined by a space."""
     return list(map(" ".join, pairwise(terms(text))))
+
+
+def as_known(problem: str, fields: Sequence[Postings], visible: Mask) -> str:
+    """A problem in which a name such as "MySQL" is one word, if a visible entry has it so."""
+
+    def is_known(term: str) -> bool:
+        return any(position in visible for field in fields for position in field.positions(term))
+
+    return with_names_joined(problem, is_known)
 
 
 NAME = Field("name", lambda entry: (entry.name,), terms)

@@ -1,13 +1,13 @@
 """Where terms stand in a text as it was written."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
 from router.text.display import excerpt
 from router.text.normalise import Span
 from router.text.patterns import lazy_pattern
 from router.text.stopwords import STOPWORDS
-from router.text.words import chunk_words, term_of, words
+from router.text.words import chunk_words, joined_names, term_of, words
 
 _CHUNK = lazy_pattern(r"\S+")
 
@@ -47,12 +47,20 @@ class Passage:
 
 def first_words(text: str) -> dict[str, str]:
     """The first of a text's words that gave each term."""
-    return {term_of(word): word for word in reversed(words(text)) if word not in STOPWORDS}
+    written = [*words(text), *joined_names(text)]
+    return {term_of(word): word for word in reversed(written) if word not in STOPWORDS}
 
 
 def _placed_words(chunk: str, offset: int) -> Iterator[tuple[int, int, str]]:
+    parts = chunk_words(chunk)
+    yield from _placed(parts, chunk, offset)
+    if len(parts) > 1:
+        yield from _placed(joined_names(chunk), chunk, offset)
+
+
+def _placed(written: Iterable[str], chunk: str, offset: int) -> Iterator[tuple[int, int, str]]:
     lowered, cursor = chunk.lower(), 0
-    for word in chunk_words(chunk):
+    for word in written:
         found = lowered.find(word, cursor) if len(lowered) == len(chunk) else -1
         if found < 0:
             # A word that folding respelled cannot be placed, so its whole chunk is marked.

@@ -10,12 +10,14 @@ from typing import NamedTuple
 
 from router.catalog.entry import Entry
 from router.index.corpus import Corpus
+from router.index.fields import as_known
 from router.index.lanes import column
+from router.index.mask import Mask
 from router.index.parts import Record
 from router.index.postings import summed
 from router.strategies.rules.scoring import FIELDS
 from router.text.passage import first_words
-from router.text.words import terms
+from router.text.words import terms_of, words
 
 # A term's part in a rule's unit vector is rounded up to one of this many steps.
 UNIT_STEPS = 128
@@ -39,12 +41,12 @@ class RuleVectors:
     """The length of each rule's vector, and each term's part in them."""
 
     def __init__(self, corpus: Corpus) -> None:
-        self._fields = list(filter(None, map(corpus.postings, FIELDS)))
+        self.fields = list(filter(None, map(corpus.postings, FIELDS)))
         self.lengths = corpus.records(_LENGTHS).numbers("d")
         self.terms = corpus.cache(self._term, RuleTerm.byte_size)
 
     def _term(self, term: str) -> RuleTerm:
-        lengths, counts = self.lengths, summed(self._fields, term)
+        lengths, counts = self.lengths, summed(self.fields, term)
         steps = {p: math.ceil(UNIT_STEPS * count / lengths[p]) for p, count in counts.items()}
         presence = column(dict.fromkeys(steps, 1), len(lengths)).lanes
         step_lanes = presence and column(steps, len(lengths)).lanes
@@ -60,10 +62,11 @@ class RuleVectors:
 class Overlap:
     """A query's term counts against the rules'."""
 
-    def __init__(self, vectors: RuleVectors, query: str) -> None:
+    def __init__(self, vectors: RuleVectors, query: str, visible: Mask) -> None:
         self._lengths = vectors.lengths
         self.query = query
-        self.counts = Counter(terms(query))
+        self._read = as_known(query, vectors.fields, visible)
+        self.counts = Counter(terms_of(words(self._read)))
         self.length = _length(self.counts.values())
         # Each term that some rule has, with how often the query has it.
         found = ((vectors.terms[term], times) for term, times in self.counts.items())
@@ -71,7 +74,7 @@ class Overlap:
 
     @cached_property
     def words(self) -> dict[str, str]:
-        return first_words(self.query)
+        return first_words(self._read)
 
     def sharing(self) -> Iterable[int]:
         """The rules that share a term with the query, once for each term."""

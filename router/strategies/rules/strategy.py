@@ -60,7 +60,7 @@ class Rules(Strategy[RulesSettings]):
         run.admit(self.pins, show_all=True)
         if asked_filters(run.query):
             run.filter()
-        overlap = Overlap(self.corpus.derived(RuleVectors), self.with_synonyms(q_used))
+        overlap = Overlap(self.corpus.derived(RuleVectors), self.with_synonyms(q_used), run.visible)
         passing = {"out": run.candidates.count}
 
         if not self.settings.enabled:

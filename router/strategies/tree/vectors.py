@@ -25,7 +25,7 @@ class Vectors:
 
     def __init__(self, corpus: Corpus) -> None:
         self._size = corpus.size
-        self._fields = list(filter(None, map(corpus.postings, FIELDS)))
+        self.fields = list(filter(None, map(corpus.postings, FIELDS)))
         self._lengths = array("Q", corpus.summary("tree_lengths", self._vector_lengths))
         # A term's idf, and the positions and weights of the entries that have it.
         self.terms = corpus.cache(self._term, lambda found: 300 + 8 * len(found[1]))
@@ -42,14 +42,14 @@ class Vectors:
     def by_entry(self) -> list[dict[str, int]]:
         """Every entry's term counts, read back from the index."""
         counted: list[dict[str, int]] = [{} for _ in range(self._size)]
-        for field in self._fields:
+        for field in self.fields:
             for term, (positions, counts) in field.items():
                 for own, count in zip(map(counted.__getitem__, positions), counts, strict=True):
                     own[term] = own.get(term, 0) + count
         return counted
 
     def _term(self, term: str) -> tuple[int, Sequence[int], Sequence[int]]:
-        counts, lengths = summed(self._fields, term), self._lengths
+        counts, lengths = summed(self.fields, term), self._lengths
         idf = self._idf(len(counts))
         unit = idf * UNIT
         weights = [count * unit // lengths[position] for position, count in counts.items()]
