@@ -36,7 +36,8 @@ async function search() {
     const { results } = await (await (loading ??= pagefind())).search(asked);
     const pages = await Promise.all(results.slice(0, MOST_PAGES).map((result) => result.data()));
     const count = results.length === 1 ? "1 page" : `${results.length || "No"} pages`;
-    if (asked === box.value) show(`${count} for “${asked}”`, pages);
+    const best = results.length > MOST_PAGES ? `The best ${MOST_PAGES} of ` : "";
+    if (asked === box.value) show(`${best}${count} for “${asked}”`, pages);
   } catch (error) {
     loading = null;
     show(`Search could not be loaded (${error.message}).`);

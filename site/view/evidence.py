@@ -7,7 +7,7 @@ from router.text.display import counted
 from router.text.rounding import rounded_parts
 from view.markup import Html, el, join, marked
 
-_MOST_PARTS, _MOST_QUOTES = 12, 2
+_MOST_PARTS, _MOST_QUOTES, _MOST_WORDS = 12, 2, 3
 _OPERATIONS = {"sum": "sum of", "max": "best of", "product": "product of"}
 
 
@@ -90,8 +90,24 @@ def _item(branch: Explanation, parts: Sequence[str], sign: str) -> Html:
         el("span", key, name, class_="field"),
         el("span", sign, arithmetic(counted_node), class_="sum"),
         [el("q", marked(*quote)) for quote in list(quotes.items())[:most]],
+        not winners and _chief_words(branch),
         [_flags(node) for node in (winners if branch in winners else [branch, *winners])],
     )
+
+
+def _chief_words(branch: Explanation) -> Html | None:
+    """For points that no text of the entry earned, the problem's words that gave most."""
+    named = sorted(_word_nodes(branch), key=lambda node: -node.value)[:_MOST_WORDS]
+    said = ", ".join(f"{format_number(node.value)} {node.name}" for node in named)
+    return el("span", said, class_="chief-words") if named else None
+
+
+def _word_nodes(node: Explanation) -> Iterator[Explanation]:
+    for child in node.children:
+        if "word" in child.detail and child.value > 0:
+            yield child
+        else:
+            yield from _word_nodes(child)
 
 
 def _flags(node: Explanation) -> Html:
