@@ -6,14 +6,13 @@ from binascii import crc32
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import count
-from operator import eq
 from typing import Any
 
 from router.catalog import Catalog, Entry, Notice
 from router.catalog.validation import parse_entry
 from router.index.corpus import Contents
 from router.store.sections import SectionFile, Unusable
-from router.store.stamps import code_stamp, stamp
+from router.store.stamps import are_unchanged, code_stamp
 
 
 def to_json(data: object) -> bytes:
@@ -41,7 +40,7 @@ class CatalogFile:
 
     def is_fresh(self) -> bool:
         """Whether every path that loading looked at is as it was."""
-        return all(map(eq, map(stamp, self._paths.split(b"\0")), array("q", self._stamps)))
+        return are_unchanged(self._paths.split(b"\0"), array("q", self._stamps))
 
     def record(self, number: int) -> bytes:
         start = self._ends[number]

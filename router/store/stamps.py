@@ -5,6 +5,7 @@ import stat
 import sys
 import time
 from collections.abc import Iterable
+from operator import attrgetter
 
 import router
 
@@ -14,14 +15,20 @@ UNSETTLED = -1
 _SECOND = 10**9
 # A second write within one tick of the file system's clock would leave the times as they are.
 _FINE_TICK, _COARSE_TICK = _SECOND // 50, 2 * _SECOND
+# The change time catches an edit that kept the size and put the old date back.
+_CHANGING = attrgetter("st_ino", "st_size", "st_mtime_ns", "st_ctime_ns")
 
 
-def stamp(path: str | bytes) -> int:
-    """A number that changes whenever a file does, or a folder's list of names."""
-    try:
-        return _of(os.stat(path))
-    except (OSError, ValueError):
-        return ABSENT
+def are_unchanged(paths: Iterable[bytes], stamps: Iterable[int]) -> bool:
+    """Whether paths still have their stamps. One changes with a file, or a folder's names."""
+    for path, then in zip(paths, stamps, strict=False):
+        try:
+            if hash(_CHANGING(os.stat(path))) != then:
+                return False
+        except (OSError, ValueError):
+            if then != ABSENT:
+                return False
+    return True
 
 
 def settled_stamp(path: str, since: int) -> int:
@@ -36,7 +43,7 @@ def settled_stamp(path: str, since: int) -> int:
         tick = _FINE_TICK if moment % (_SECOND // 100) else _COARSE_TICK
         if since - tick <= moment <= time.time_ns() + tick:
             return UNSETTLED
-    return _of(status)
+    return hash(_CHANGING(status))
 
 
 def code_files() -> list[str]:
@@ -60,9 +67,5 @@ def code_stamp(files: Iterable[str]) -> str | None:
     now = time.time_ns()
     if not statuses or any(router._IMPORTED_AT < s.st_ctime_ns <= now for s in statuses):
         return None
-    return f"{router.__version__} {sys.version} {sys.byteorder} {hash(tuple(map(_of, statuses)))}"
-
-
-def _of(status: os.stat_result) -> int:
-    # The change time catches an edit that kept the size and put the old date back.
-    return hash((status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+    code = hash(tuple(map(_CHANGING, statuses)))
+    return f"{router.__version__} {sys.version} {sys.byteorder} {code}"

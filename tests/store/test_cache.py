@@ -103,7 +103,7 @@ def test_only_a_changed_file_is_parsed_again(skills, monkeypatch):
     assert [Path(path).parent.name for path in parsed] == ["beta"]
 
 
-@pytest.mark.parametrize("strategy", ["tiered", "scoped", "rules", "tree"])
+@pytest.mark.parametrize("strategy", ["tiered", "weighted", "scoped", "rules", "tree"])
 def test_a_warm_query_writes_nothing_and_decodes_only_what_matches(skills, strategy):
     Router.load(skills, strategy=strategy, cache=True).route("certificates")
     before = {path: path.stat().st_ino for path in saved_files()}
