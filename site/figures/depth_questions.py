@@ -31,7 +31,9 @@ def asked(problem: str, profile: Mapping[str, Any]) -> Html:
 def upgrade_verdict(steps: Mapping[str, Step]) -> str:
     """What came of weighted's answer, for a question that the gate sent fast."""
     reasons = steps["upgrade"].detail["reasons"]
-    return f"It is upgraded to deep: {reasons[-1]}." if reasons else "Weighted's answer stands."
+    return (
+        f"It is upgraded to deep, since {reasons[-1]}." if reasons else "Weighted's answer stands."
+    )
 
 
 def path_taken(steps: Mapping[str, Step]) -> Html:

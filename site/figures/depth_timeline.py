@@ -15,9 +15,9 @@ from view.markup import Html, el, join
 from view.rows import results
 
 CAPTION = (
-    "Lines join the notes on a chain, and the shaded band is the time asked about. Each column is "
-    "a time chunk, solid if it is among the best five. A row under a faded one was rescued: a "
-    "chain crosses months, so the strongest notes stay whatever their chunk."
+    "Lines show how notes were reached, filled ones are on a chain, and the band is the time asked "
+    "about. Each column is a time chunk, solid if it is among the best five. A row under a faded "
+    "one was rescued: a chain crosses months, so the strongest notes stay whatever their chunk."
 )
 CONTROLS = (
     text("problem", "Problem", ATTACK),
@@ -128,9 +128,9 @@ def _lane(row: Row, place: int, axis: _Axis, note: Html, is_kept: bool) -> Html:
     dot = el(
         "i", place, class_="chained" if is_chained else None, style=f"left:{axis.at(row.created)}%"
     )
-    side = "right" if axis.at(row.created) > 50 else "left"
-    edge = min(axis.at(row.created), 100 - axis.at(row.created))
-    rescued = None if is_kept else el("small", "rescued", style=f"{side}:{edge:.2f}%")
+    at = axis.at(row.created)
+    beside = f"right:{100 - at:.2f}%" if at > 75 else f"left:{at}%"
+    rescued = None if is_kept else el("small", "rescued", style=beside)
     return el(
         "li",
         el("span", el("b", row.entry.name), note, class_="who"),
@@ -146,7 +146,6 @@ def _chains(rows: Sequence[Row], axis: _Axis) -> Html:
     hops = {
         (points[first], points[second])
         for row in rows
-        if row.match_breakdown["chain"]
         for first, second in pairwise(row.evidence_path)
         if first in points and second in points
     }

@@ -75,8 +75,7 @@ def _is_whole(result, question):
 
 
 def _public(file):
-    router, questions = Router.load(file.with_name("catalog.json"), "depth"), _questions(file)
-    rows = []
+    router, questions, rows = Router.load(file.with_name("catalog.json")), _questions(file), []
     for name in ("depth", "weighted"):
         own = router.using(name)
         answers = [(own.route(question["problem"], now=NOW), question) for question in questions]

@@ -1,7 +1,7 @@
 """Why entries bear on a question: they match it, lie near one that does, or complete one."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Iterable, Mapping, Sequence, Set, Sized
 from heapq import nlargest
 from itertools import islice
 
@@ -51,19 +51,22 @@ class Evidence:
         return {p: totals[p] for p in sorted(sorted(totals), key=totals.__getitem__, reverse=True)}
 
     def _read_entities(self) -> list[set[int]]:
-        """Who names each entity. One that nobody declared is no evidence if no text matches."""
+        """Who has each entity: as a title, if any does. If undeclared, some text must match too."""
         strengths, entities = self.strengths["entity"], []
         for entity in self.profile.entities:
             holders = self.network.naming(entity)
             if holders and (entity.role == DECLARED or self.strengths["text"]):
-                entities.append(holders)
-                rarity = min(math.sqrt(self.settings.rare_degree / len(holders)), 1)
                 sure = holders if entity.role == DECLARED else self.network.titled(entity.key)
+                entities.append(set(sure) or holders)
+                full, passing = self._rarity(sure), round(LOOSE * self._rarity(holders), PLACES)
                 for position in holders:
-                    strength = round(rarity * (1 if position in sure else LOOSE), PLACES)
+                    strength = full if position in sure else passing
                     self.named.setdefault(position, {})[entity.name] = strength
                     strengths[position] = strengths.get(position, 0) + strength
         return entities
+
+    def _rarity(self, holders: Sized) -> float:
+        return round(min(math.sqrt(self.settings.rare_degree / (len(holders) or 1)), 1), PLACES)
 
     def _date(self) -> None:
         """A date adds to other evidence, and is none by itself."""

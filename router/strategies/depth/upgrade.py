@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from router.index.entities import DECLARED
+from router.index.entities import CAPITALISED
 from router.index.network import Network
 from router.row import Row
 from router.strategies.depth.profile import Profile
@@ -27,7 +27,7 @@ def shortcomings(
     if (window := profile.window) and not all(window.start <= day < window.end for day in dates):
         yield "a row is dated outside the time asked about"
     best = [row.position for row in rows[:3] if row.score >= _CLOSE * rows[0].score]
-    named = (network.naming(entity) for entity in profile.entities if entity.role == DECLARED)
+    named = (network.naming(entity) for entity in profile.entities if entity.role != CAPITALISED)
     if best and any(holders and best[0] not in holders for holders in named):
         yield "the best entry lacks a name that another has"
     asks_why = profile.intent == "causal" or "causal_chain" in profile.markers
@@ -41,5 +41,5 @@ def shortcomings(
             # A narrow gap is enough when the tie is seen to lead to what is missing.
             is_supplied = any(not holders.isdisjoint(tie.targets) for holders, _ in missing)
             if min(gap * (4 if is_supplied else 1) / math.sqrt(tie.ways), 1) > settings.upgrade_gap:
-                yield f"no single entry answers it: a best one lacks {gap:.0%}, and leads to others"
+                yield f"no single entry answers it: one lacks {gap:.0%} of it and leads to others"
                 return

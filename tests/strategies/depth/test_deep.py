@@ -106,6 +106,13 @@ def test_of_many_neighbours_the_one_that_supplies_the_missing_words_is_first():
     assert_adds_up(result.to_dict())
 
 
+def test_both_entries_that_a_question_names_by_title_outrank_passing_mentions():
+    titled = [{"slug": name, "display_name": name} for name in ("Varnholm", "Port Alder")]
+    passing = [{"slug": f"x{n}", "body": f"from Port Alder, older than {n}"} for n in range(40)]
+    result = depth(*titled, *passing, mode="deep").route("Which is older, Varnholm or Port Alder?")
+    assert set(slugs(result)[:2]) == {"Varnholm", "Port Alder"}
+
+
 def test_a_chunks_five_parts():
     links = [{"to": "b", "type": "causes"}]
     entries = dated("a", "2025-05-19", links=links), {"slug": "b", "created": "2025-05-19"}

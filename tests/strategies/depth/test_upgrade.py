@@ -68,6 +68,13 @@ def test_the_fast_answer_itself_shows_when_to_go_deep(problem, reason):
     assert result.depth == ("deep" if reason else "fast")
 
 
+def test_a_best_entry_without_the_name_that_was_asked_for_is_upgraded():
+    named = {"slug": "named", "entities": {"host": "zorbix"}}
+    result = depth(*NOTES, named).route("zorbix: a laptop was left on the train")
+    assert "the best entry lacks a name that another has" in detail(result, "upgrade")["reasons"]
+    assert set(slugs(result)[:2]) == {"laptop", "named"}
+
+
 def test_a_root_cause_is_followed_back():
     result = INCIDENTS.route("What was the root cause of the duplicate invoices?")
     assert slugs(result)[0] == "duplicate-invoices"
