@@ -46,8 +46,9 @@ def account(
         elif part == "chain":
             title = f"on the chain {_route(network, evidence.chains[position])}"
         elif part == "text" and row:
-            found = [item["word"] for item in row.details["word_points"] if item["points"] > 0]
-            detail["words"] = list(dict.fromkeys(found))
+            found = [item for item in row.details["word_points"] if item["points"] > 0]
+            shared = [item for item in found if item["how"] != "meaning"] or found[:3]
+            detail["words"] = list(dict.fromkeys(item["word"] for item in shared))
             title = f"weighted's score beside its best: {', '.join(detail['words'])}"
         elif part == "chunk" and chunk:
             title, detail = f"time chunk {chunk.start}", {}

@@ -39,7 +39,7 @@ class Evidence:
         self.strengths["text"] = {r.position: round(r.score / rows[0].score, PLACES) for r in rows}
         entities = self._read_entities()
         self._date()
-        self._follow(self._leads(min(entities, key=len, default=set())), entities)
+        self._follow(entities)
         self._date()
 
     def totals(self) -> dict[int, float]:
@@ -81,9 +81,11 @@ class Evidence:
         shares = {p: totals[p] / best for p in (*islice(totals, settings.text_leads), *rare)}
         return {position: round(share * share, PLACES) for position, share in shares.items()}
 
-    def _follow(self, leads: Mapping[int, float], entities: list[set[int]]) -> None:
+    def _follow(self, entities: list[set[int]]) -> None:
         """Walk from the leads, noting who is near and which paths supply what their lead lacks."""
         network, settings, closed = self.network, self.settings, self.profile.closed
+        rarest = min(entities, key=len, default=set())
+        leads = self._leads(rarest)
         paths = list(walk(leads, closed, self.named, self.outside, network, settings))
         self.near = {lead: Path((lead,), (), strength) for lead, strength in leads.items()}
         for path in paths:
@@ -93,6 +95,8 @@ class Evidence:
         short = [path.times(path.share) for path in paths if len(path.ties) == 1]
         self._chain(short, words, {lead: WORD_CHAIN * share for lead, share in leads.items()})
         joining = [path for path in paths if path.entries[-1] in self.named]
+        # A chain that was walked from both ends is told from the rarer.
+        joining.sort(key=lambda path: path.entries[0] not in rarest)
         self._chain(joining, [(holders, 1) for holders in entities], dict.fromkeys(leads, 1))
         for part, found in (("neighbour", self.near), ("chain", self.chains)):
             self.strengths[part] = {position: path.strength for position, path in found.items()}
