@@ -2,8 +2,10 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
 
 _BLOCK = 32
+_MOST_UNPACKED = 34_000
 # Neither byte occurs in UTF-8.
 _AFTER_TERM, _AFTER_BLOCK = b"\xff", b"\xfe"
 
@@ -19,6 +21,9 @@ class Vocabulary:
     def __init__(self, firsts: list[bytes], blocks: list[bytes]) -> None:
         self._firsts = firsts
         self._blocks = blocks
+        # Unpacked once searching has cost as much as that will, so one query never pays for it.
+        self._numbers: dict[str, int] | None = None
+        self._searches_left = 200 + 4 * len(blocks)
 
     @classmethod
     def build(cls, ordered: Sequence[bytes]) -> "Vocabulary":
@@ -30,6 +35,12 @@ class Vocabulary:
 
     def number(self, term: str) -> int:
         """A term's number, or -1."""
+        if self._numbers is not None:
+            return self._numbers.get(term, -1)
+        self._searches_left -= 1
+        if not self._searches_left and len(self._blocks) <= _MOST_UNPACKED // _BLOCK:
+            terms = [key.decode("utf-8", "surrogatepass") for key in self.keys()]
+            self._numbers = dict(zip(terms, count()))
         key = term.encode("utf-8", "surrogatepass")
         place = bisect_right(self._firsts, key) - 1
         if place < 0:
@@ -46,11 +57,14 @@ class Vocabulary:
         """The terms with this start, in order, itself included."""
         start = encoded(prefix)
         for place in range(max(bisect_right(self._firsts, start) - 1, 0), len(self._blocks)):
-            for key in self._blocks[place].split(_AFTER_TERM)[1:-1]:
-                if key.startswith(start):
-                    yield key.decode("utf-8", "surrogatepass")
-                elif key > start:
+            block = self._blocks[place]
+            found = block.find(_AFTER_TERM + start)
+            for key in block[found:].split(_AFTER_TERM)[1:-1] if found >= 0 else ():
+                if not key.startswith(start):
                     return
+                yield key.decode("utf-8", "surrogatepass")
+            if not b"".join(self._firsts[place + 1 : place + 2]).startswith(start):
+                return
 
     def to_sections(self) -> list[bytes]:
         return [_joined(self._firsts), _joined(self._blocks)]

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from router.errors import RouteError
 from router.lexicon.table import SPACE, Vectors, Words
-from router.text.words import Memo
+from router.text.words import Memo, chunks
 
 WORDS_PATH = os.path.join(os.path.dirname(__file__), "words.bin")
 TABLE_PATH = os.path.join(os.path.dirname(__file__), "vectors.bin")
@@ -30,9 +30,17 @@ def vectors() -> Vectors:
     return _read(TABLE_PATH, lambda data: Vectors(data, english()))
 
 
-def text_vector(text: str) -> int:
-    """The sum of a text's words' vectors, packed."""
-    return sum(map(_word_vectors.__getitem__, english().words(text[:_MOST_CHARACTERS])))
+def text_vectors() -> Callable[[str], int]:
+    """A function that sums a text's words' vectors, packed. It remembers many, so drop it after."""
+    table = english()
+    of_word = Memo(lambda word: vectors().packed(table.rows(word))).__getitem__
+
+    def add_up(chunk: str) -> int:
+        found = list(map(of_word, table.whole_words(chunk)))
+        return found[0] if len(found) == 1 else sum(found)
+
+    of_chunk = Memo(add_up, most=80_000).__getitem__
+    return lambda text: sum(map(of_chunk, chunks(text[:_MOST_CHARACTERS])))
 
 
 def likeness(text: str, other: str) -> float:
@@ -45,16 +53,12 @@ def forget_table() -> None:
     """Drop all that was read, so that a measurement starts cold."""
     for remembered in (english, vectors, _measured):
         remembered.cache_clear()
-    _word_vectors.clear()
 
 
 @lru_cache(maxsize=256)
 def _measured(text: str) -> tuple[Sequence[int], float]:
-    packed = text_vector(text)
+    packed = text_vectors()(text)
     return SPACE.numbers(packed), SPACE.length(packed)
-
-
-_word_vectors = Memo(lambda word: vectors().packed(english().rows(word)), most=6_000)
 
 
 def _read(path: str, decode: Callable[[bytes], Part]) -> Part:

@@ -45,7 +45,7 @@ class Words:
     def __init__(self, data: bytes) -> None:
         firsts, blocks, weights, scales, talk, verbs, constants = map(bytes, _sections(data))
         self._keys = Vocabulary.from_sections(firsts, blocks)
-        self.chunk_words = Memo(self._whole_words).__getitem__
+        self.chunk_words = Memo(self.whole_words).__getitem__
         self.facts = Memo(lambda word: self.facts_of(word, self.rows(word)), 8_000).__getitem__
         self._weights = weights
         self._verbs = verbs
@@ -65,7 +65,8 @@ class Words:
         """As `text.words.words`, but capitals do not split a word that has a row: "JavaScript"."""
         return list(chain.from_iterable(map(self.chunk_words, chunks(text))))
 
-    def _whole_words(self, chunk: str) -> tuple[str, ...]:
+    def whole_words(self, chunk: str) -> tuple[str, ...]:
+        """`words` of a text without spaces."""
         parts = chunk_words(chunk)
         if len(parts) < 2 or chunk.islower():
             return parts
@@ -100,14 +101,14 @@ class Vectors:
         if len(self._codes) != _ROW_BYTES * len(words.scales):
             raise ValueError("it is from another release")
 
-    def packed(self, rows: Sequence[int]) -> int:
-        """The sum of some rows' vectors."""
+    def packed(self, rows: Sequence[int], times: int = 1) -> int:
+        """The sum of some rows' vectors, so many times."""
         total = 0
         lanes = bytearray(4 * DIMENSIONS)
         for row in rows:
             codes = self._codes[row * _ROW_BYTES : (row + 1) * _ROW_BYTES].tobytes()
             lanes[::4] = codes.translate(_LOW) + codes.translate(_HIGH)
-            total += (int.from_bytes(lanes, "little") - _MIDDLE) * self._scales[row]
+            total += (int.from_bytes(lanes, "little") - _MIDDLE) * (self._scales[row] * times)
         return total
 
 

@@ -69,8 +69,9 @@ _DOES_NOT = lazy_pattern(
 _SYMPTOM = lazy_pattern(r"\b(?:when|whenever|if|why|that|which|where|whose)\b", re.IGNORECASE)
 # "Drafts mail but does not send it" has no subject but the entry; "The job starts but..." has.
 _STARTS_WITH_VERB = lazy_pattern(r"\s*(?:(?:it|this(?: \w+)?)\s|\w+s\s)", re.IGNORECASE)
-# A clause runs on through a list: "Do not use for:", then an item a line.
-_NOT_FOR_END = lazy_pattern(r"(?:[.;!?](?:\s|$)|\n\s*\n)(?!\s*[-*+] )|\bbut\b|\n(?=Use )")
+_NOT_FOR_END = lazy_pattern(r"[.;!?](?:\s|$)|\n\s*(?:\n|[-*+] |(?=Use ))|\bbut\b")
+# After "Do not use for:", the clause runs on through a list.
+_LIST = lazy_pattern(r"[^.\n]{0,40}\s*(?:\n\s*[-*+] [^\n]*)+")
 _INSTEAD = lazy_pattern(r"\((?:use|see|try)\b|[,—–-] ?(?:use|see|try) ", re.IGNORECASE)
 
 
@@ -127,7 +128,9 @@ def split_description(text: str) -> tuple[str, str]:
     kept, refused, start = [], [], 0
     for begins, cue_ends in sorted([*map(re.Match.span, _NOT_FOR.finditer(text)), *_denials(text)]):
         if cue_ends > start:
-            ending = _NOT_FOR_END.search(text, cue_ends)
+            line = text[cue_ends - 1 : cue_ends + 40].partition("\n")[0]
+            listed = line.rstrip(" *\r").endswith(":") and _LIST.match(text, cue_ends)
+            ending = listed or _NOT_FOR_END.search(text, cue_ends)
             end = ending.end() if ending else len(text)
             kept.append(text[start:begins])
             refused.append(_INSTEAD.split(text[cue_ends:end], maxsplit=1)[0])

@@ -36,7 +36,7 @@ Value = TypeVar("Value")
 class Memo(dict[str, Value]):
     """Remembers the analysis of short chunks, which repeat; bounded, so it cannot leak."""
 
-    def __init__(self, analyse: Callable[[str], Value], most: int = 40_000) -> None:
+    def __init__(self, analyse: Callable[[str], Value], most: int = 100_000) -> None:
         self._analyse = analyse
         self._most = most
 
@@ -96,7 +96,7 @@ def is_unspaced(word: str) -> bool:
 
 
 def _split_chunk(chunk: str) -> tuple[str, ...]:
-    bare = chunk.rstrip(".,:;?!)")
+    bare = chunk.rstrip('.,:;?!)]*`"').lstrip('([*`"')
     if bare.isascii() and bare.isalpha() and bare[1:].islower():
         return (bare.lower(),)
     if not chunk.isascii():
@@ -124,6 +124,8 @@ def _spell_symbol(match: re.Match[str]) -> str:
 
 
 def _ascii_words(text: str) -> list[str]:
+    if text.islower():
+        return _ASCII_RUN.findall(text)
     found: list[str] = []
     for run in _ASCII_RUN.findall(text):
         lowered = run.lower()
@@ -158,8 +160,9 @@ def _without_accents(text: str) -> str:
 
 
 def _stem_chunk(chunk: str) -> tuple[str, ...]:
-    found = chunk_words(chunk)
-    if len(found) > 1:
+    # Most chunks are in a body, and only their terms will be asked for again.
+    found = _words_memo.get(chunk) or _split_chunk(chunk)
+    if len(found) > 1 and not chunk.islower():
         found += tuple(joined_names(chunk))
     return tuple([term_of(word) for word in found if word not in STOPWORDS])
 

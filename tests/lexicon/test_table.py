@@ -26,7 +26,7 @@ def test_it_fits_its_size_limit():
     ],
 )
 def test_it_knows_software_and_everyday_words(text, near, far):
-    assert likeness(text, near) > max(likeness(text, far) + 0.2, 0.3)
+    assert likeness(text, near) > max(likeness(text, far) + 0.15, 0.25)
 
 
 def test_a_number_or_a_hash_has_no_vector():

@@ -35,32 +35,25 @@ def build(folder: Path) -> tuple[bytes, bytes]:
     alone = dict(zip(rows, teacher.embed(list(rows.values())), strict=True))
     keys = sorted(rows, key=encoded)
     batches = [corpus.varied(sources[name], count) for name, count in SENTENCES.items()]
-    batches += map(corpus.listed, ("conversation.txt", "requests.txt"))
-    table = words_alone(keys)
+    requests = corpus.listed("requests.txt")
+    batches.append(corpus.listed("conversation.txt") + requests)
+    table = _words_alone(keys)
     counts = student.bags(table, [text for batch in batches for text in batch])
-    taught = np.vstack([teacher.embed(batch) for batch in batches])
-    vectors = student.fit(keys, np.array([alone[key] for key in keys]), counts, taught)
-    return files({key: rows[key] for key in keys}, vectors, ranks, folder / "wordnet")
+    taught = np.vstack([found - found.mean(0) for found in map(teacher.embed, batches)])
+    fitted = student.fit(keys, np.array([alone[key] for key in keys]), counts, taught)
+    fitted = _with_abbreviations(table, fitted)
+    scales, codes = student.quantise(student.sharpened(fitted, counts, counts[-len(requests) :]))
+    texts, uses = [rows[key] for key in keys], facts.tagged_uses(folder / "wordnet")
+    talk, constants = fit_talk(_words_alone(keys, scales), fitted)
+    weights = facts.weights(texts, ranks, uses, fitted)
+    verbs = facts.verbs(table, texts, uses, fitted)
+    return encode([*_key_sections(keys), weights, scales, talk, verbs, constants]), encode([codes])
 
 
-def words_alone(keys: list[str], scales: bytes = b"") -> Words:
+def _words_alone(keys: list[str], scales: bytes = b"") -> Words:
     """A table that can cut text into rows, before the rest is known."""
     blank = bytes(len(keys))
     return Words(encode([*_key_sections(keys), blank, scales or blank, blank, blank, b""]))
-
-
-def files(
-    rows: dict[str, str], vectors: Any, ranks: dict[str, float], wordnet: Path
-) -> tuple[bytes, bytes]:
-    """`rows` has each key in order, with a text that it stands for."""
-    keys, texts, uses = list(rows), list(rows.values()), facts.tagged_uses(wordnet)
-    vectors = _with_abbreviations(words_alone(keys), vectors)
-    scales, codes = student.quantise(vectors)
-    table = words_alone(keys, scales)
-    talk, constants = fit_talk(table, vectors)
-    weights = facts.weights(texts, ranks, uses, vectors)
-    verbs = facts.verbs(table, texts, uses, vectors)
-    return encode([*_key_sections(keys), weights, scales, talk, verbs, constants]), encode([codes])
 
 
 def _key_sections(keys: list[str]) -> list[bytes]:

@@ -12,7 +12,9 @@ from router.lexicon.table import DIMENSIONS, Words
 # A row that makes up this share of all text starts at half length.
 _COMMON = 0.001
 _PIECE_LENGTH = 0.4
-_PULL_TO_START = 0.3
+_PULL_TO_START = 1.0
+# 0 would leave the axes as they are, and 0.5 would give all of them the same spread.
+_WHITENING = 0.3
 _ROUNDS, _STEPS = 3, 7
 # The spacing of 16 even levels that best fits a normal distribution, in standard deviations.
 _LEVEL_SPACING = 0.335
@@ -38,8 +40,11 @@ def bags(table: Words, texts: Iterable[str]) -> Any:
 
 
 def fit(keys: list[str], alone: Any, counts: Any, taught: Any) -> Any:
-    """`alone` is the teacher's vector of each row, and `taught` of each sentence in `counts`."""
-    alone, taught = unit(alone - alone.mean(0)), unit(taught - taught.mean(0))
+    """`alone` is the teacher's vector of each row, and `taught` of each sentence in `counts`.
+
+    Each source's mean is already taken from `taught`: it is that source's style, not a subject.
+    """
+    alone, taught = unit(alone - alone.mean(0)), unit(taught)
     sample = np.vstack([taught[::4], alone])
     axes = np.linalg.eigh(sample.T @ sample)[1][:, ::-1][:, :DIMENSIONS]
     shares = np.asarray(counts.sum(0)).ravel() / counts.sum()
@@ -73,6 +78,15 @@ def _ridge(matrix: Any, right: Any, guess: Any) -> Any:
         earlier, size = size, (residual * residual / diagonal).sum(0)
         direction = residual / diagonal + size / earlier * direction
     return guess
+
+
+def sharpened(vectors: Any, counts: Any, requests: Any) -> Any:
+    """Without what all requests have in common, and with the finer distinctions counting more."""
+    asking = unit(unit(requests @ vectors).mean(0))
+    vectors = vectors - np.outer(vectors @ asking, asking)
+    sample = unit(counts[::10] @ vectors)
+    spreads, axes = np.linalg.eigh(sample.T @ sample)
+    return vectors @ axes[:, 1:] * spreads[1:] ** -_WHITENING @ axes[:, 1:].T
 
 
 def quantise(vectors: Any) -> tuple[bytes, bytes]:

@@ -4,7 +4,6 @@ import math
 from typing import Any
 
 from router.explanation import Explanation
-from router.index.vectors import STEPS
 from router.row import Account
 from router.strategies.weighted import fields, settings
 from router.strategies.weighted.bm25f import length_factor, logarithm
@@ -120,11 +119,10 @@ class _Writer:
 
     def _meaning(self, line: Line, detail: dict[str, Any]) -> Explanation:
         likeness = self._ledger.sources.likeness
-        cosine = likeness.steps(self._ledger.position) / STEPS
+        cosine, chance = likeness.of(self._ledger.position), likeness.chance / likeness.steps
         if not isinstance(line.basis, Shares):
-            inputs = {"likeness": cosine, "floor": likeness.floor / STEPS}
-            says = f"{line.says}: likeness {cosine:g}, where {inputs['floor']:g} is only chance"
-            return leaf(says, line.points, **detail, **inputs)
+            says = f"{line.says}: likeness {cosine:.2f}, where {chance:.2f} is only chance"
+            return leaf(says, line.points, **detail, likeness=round(cosine, 3))
         shares = sorted(zip(line.basis.by_word, line.basis.words, strict=True), reverse=True)
         by_word = [leaf(f"from {w!r}", round(n, 3), word=w) for n, w in shares[:_MOST_WORDS_SHOWN]]
         if rest := shares[_MOST_WORDS_SHOWN:]:
@@ -133,13 +131,14 @@ class _Writer:
         by_word.append(leaf("rounding", cosine - math.fsum(node.value for node in by_word)))
         above_chance = [
             Explanation.sum("likeness", [node for node in by_word if node.value]),
-            leaf("what is only chance", -likeness.floor / STEPS),
+            leaf("what is only chance", -chance),
         ]
         factors = (
-            leaf("points for a likeness of 1, in this problem", likeness.gain * STEPS),
+            leaf("points for a likeness of 1, in this problem", likeness.rate),
             Explanation.sum("likeness above chance", above_chance),
         )
-        return Explanation(line.says, "product", line.points, factors, detail)
+        children = _with_rounding(Explanation.product("points", factors), line.points)
+        return Explanation(line.says, "sum", line.points, children, detail)
 
     def _adjusted_text(self, change: Adjustment) -> dict[str, Any]:
         entry, term = self._ledger.entry, term_of(change.word)

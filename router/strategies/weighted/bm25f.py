@@ -53,7 +53,7 @@ class Statistics:
         wanted = [weighed for weighed in FIELDS if include_notes or weighed.tier != "notes"]
         found = [(weighed, corpus.postings(weighed.field)) for weighed in wanted]
         self.fields = [_scored(weighed, postings) for weighed, postings in found if postings]
-        self.rarity: Callable[[int], float] = cache(partial(rarity, size=self.size))
+        self.rarity: Callable[[int], float] = cache(partial(rarity, size=self.size or 1))
         self.rarest = self.rarity(1)
         breadths = [0] * self.size
         for weighed, postings, _ in self.fields:

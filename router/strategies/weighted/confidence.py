@@ -10,7 +10,7 @@ from router.strategies.weighted.terms import QueryTerm
 _HALF_CONFIDENT = 0.4
 _MOST_WITNESSES = 6
 # One everyday word that is a small part of the problem, where the two are not otherwise alike.
-_INCIDENTAL = 3
+_INCIDENTAL = 4
 _EVERYDAY = _SMALL_PART = 0.3
 _ALIKE = 0.25
 # The share of a good match's points that words earn without meaning.

@@ -8,7 +8,7 @@ from router.lexicon import english
 from router.lexicon.table import Facts
 
 # The log odds at which the points needed are doubled.
-_DOUBLES = 1.5
+_DOUBLES = 1.25
 _READ_OF_A_DESCRIPTION = 120
 _CHATTY = 2
 

@@ -8,15 +8,18 @@ from router.catalog.entry import Entry
 from router.errors import RouteError, describe
 from router.index.corpus import Corpus, Embed
 from router.index.fields import routing_phrases
+from router.index.matrix import Matrix
 from router.index.parts import Record
-from router.index.vectors import ENTRY_LENGTH, PROBLEM_LENGTH, STEPS, Matrix, rounded
+from router.index.vectors import rounded
 from router.strategies.weighted import fields
-from router.strategies.weighted.meaning import NO_LIKENESS, Likeness, gain_for
+from router.strategies.weighted.meaning import NO_LIKENESS, Likeness, likeness_of
 from router.strategies.weighted.problem import Problem
-from router.strategies.weighted.settings import FLOOR
+from router.strategies.weighted.settings import MODEL_MEANING
 from router.text.words import words
 
 _MOST_CHARACTERS = 2_000
+# Finer than the table's: a model has more dimensions, and may use them unevenly.
+_LENGTH = 64
 # With fewer entries than this, the least alike may still be the answer.
 _FEWEST_TO_FIND_CHANCE = 5
 
@@ -26,12 +29,13 @@ class ModelMeaning:
 
     def __init__(self, corpus: Corpus) -> None:
         assert corpus.embed is not None
-        self._embed, self._size = corpus.embed, corpus.size
+        self._embed = corpus.embed
         record = Record("weighted-embedded", partial(_entry_vectors, corpus.embed), saved=False)
-        self._matrix = Matrix(corpus.records(record).block if corpus.size else b"", corpus.size)
+        vectors = [corpus.records(record)[position] for position in range(corpus.size)]
+        self._matrix = Matrix(vectors, 8)
 
     def likeness(self, problem: Problem, expected: float) -> Likeness:
-        if not self._size:
+        if not self._matrix.size:
             return NO_LIKENESS
         (vector,) = _embedded(self._embed, [problem.wanted_text()[:_MOST_CHARACTERS]])
         if len(vector) != self._matrix.dimensions:
@@ -39,13 +43,13 @@ class ModelMeaning:
                 f"embed gave {len(vector)} numbers for the problem, but "
                 f"{self._matrix.dimensions} for each entry; use one model for both"
             )
-        dots = self._matrix.dots(rounded(vector, PROBLEM_LENGTH))
-        # Some models find all texts alike. The least alike entry shows what is only chance.
-        chance = self._matrix.least_steps(dots) if self._size >= _FEWEST_TO_FIND_CHANCE else 0
-        chance = min(max(chance, 0), STEPS - 1)
-        floor = chance + round(FLOOR * (STEPS - chance))
-        gain = gain_for(expected * STEPS / (STEPS - chance))
-        return Likeness(self._matrix.points(dots, floor, gain), floor, gain, is_from_model=True)
+        asked, steps = rounded(vector, _LENGTH), _LENGTH * _LENGTH
+        chance = 0
+        if self._matrix.size >= _FEWEST_TO_FIND_CHANCE:
+            # Some models find all texts alike. The least alike entry shows what is only chance.
+            chance = min(max(self._matrix.least(self._matrix.dots(asked)), 0), steps * 9 // 10)
+        found = likeness_of(self._matrix, asked, steps, MODEL_MEANING * expected, chance)
+        return found._replace(is_from_model=True)
 
 
 def entry_text(entry: Entry) -> str:
@@ -58,7 +62,7 @@ def entry_text(entry: Entry) -> str:
 
 def _entry_vectors(embed: Embed, entries: Sequence[Entry]) -> list[bytes]:
     found = _embedded(embed, list(map(entry_text, entries)))
-    return [rounded(vector, ENTRY_LENGTH) for vector in found]
+    return [rounded(vector, _LENGTH) for vector in found]
 
 
 def _embedded(embed: Embed, texts: list[str]) -> list[list[float]]:

@@ -1,7 +1,7 @@
 """Which texts of an entry are scored, in which tier and how heavily, and what else is indexed."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from router.catalog.entry import Entry
@@ -24,6 +24,7 @@ PARTICLES = frozenset("up down off on in out over back through around".split())
 # "turn_on" and "turn_off" differ only by a function word, so in names the telling ones are kept.
 _NAME_FUNCTION_WORDS = STOPWORDS - ROUTE_MATCH_STOPWORDS | {"on"}
 _REFUSAL_HINTS = ("not", "n't", "n’t", "never", "unsuitable", "avoid", "out of scope")
+_NEGATION_HINTS = ("no", "never", "without", "don", "doesn", "instead", "avoid")
 
 # The first character of each kind of key in `MARKS`.
 NAMED, REFUSED, NEGATED, FUNCTION_WORD = "=", "!", "~", "^"
@@ -37,7 +38,7 @@ def wanted_and_refused(entry: Entry) -> tuple[str, str]:
     return entry.description, ""
 
 
-_split_description = lru_cache(maxsize=1024)(split_description)
+_split_description = lru_cache(maxsize=4096)(split_description)
 
 
 def phrasal_compounds(written: list[str]) -> list[str]:
@@ -53,10 +54,17 @@ def phrasal_compounds(written: list[str]) -> list[str]:
 
 
 def _terms(text: str) -> list[str]:
-    written = words(text)
-    if PARTICLES.isdisjoint(written):
-        return terms(text)
-    return terms(text) + terms_of(phrasal_compounds(written))
+    found = terms(text)
+    if _phrasal_verbs().isdisjoint(found) or PARTICLES.isdisjoint(written := words(text)):
+        return found
+    return found + terms_of(phrasal_compounds(written))
+
+
+@cache
+def _phrasal_verbs() -> frozenset[str]:
+    """The terms without which a text spells no compound apart."""
+    verbs = [c.removesuffix(p) for c in PHRASAL_COMPOUNDS for p in PARTICLES if c.endswith(p)]
+    return frozenset([*verbs, *map(term_of, verbs)])
 
 
 def _distinct_terms(text: str) -> list[str]:
@@ -110,8 +118,7 @@ def phrases_of(weighed: Weighed, entry: Entry) -> Sequence[str]:
 
 
 def _spellings(entry: Entry) -> list[str]:
-    written = dict.fromkeys(words(" ".join(_short_texts(entry))))
-    return [word for word in written if word not in STOPWORDS and word.isalpha()]
+    return list(filter(str.isalpha, set(words(" ".join(_short_texts(entry)))) - STOPWORDS))
 
 
 def _marks(entry: Entry) -> list[str]:
@@ -126,7 +133,8 @@ def _marks(entry: Entry) -> list[str]:
         own = {term for weighed in SHORT_FIELDS for term in weighed.field.terms(entry)}
         marks += [REFUSED + term for term in terms(refused) if term not in own]
     about = ". ".join((entry.name, entry.description, *entry.routing.problem_spaces))
-    if not NEGATION_WORDS.isdisjoint(words(about)):
+    may_negate = not about.isascii() or any(map(about.lower().__contains__, _NEGATION_HINTS))
+    if may_negate and not NEGATION_WORDS.isdisjoint(words(about)):
         marks += [NEGATED + term for term in terms_of(list(negated_words(about)))]
     return marks
 

@@ -1,7 +1,7 @@
 """Likeness: the cosine of the problem's vector and an entry's, and the points that it earns."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from operator import mul
 from typing import NamedTuple, Protocol
 
@@ -9,22 +9,26 @@ from router.catalog.entry import Entry
 from router.index.corpus import Corpus
 from router.index.fields import routing_phrases
 from router.index.lanes import LANE_MAX, NOTHING, Column
+from router.index.matrix import Matrix, dot_at
 from router.index.parts import Record
-from router.index.vectors import ENTRY_LENGTH, PROBLEM_LENGTH, STEPS, ZERO, Matrix
-from router.lexicon import english, text_vector
+from router.index.vectors import ZERO
+from router.lexicon import english, text_vectors
 from router.lexicon.table import DIMENSIONS, SPACE
 from router.row import TIERS
 from router.strategies.weighted import fields
 from router.strategies.weighted.problem import Problem
-from router.strategies.weighted.settings import FLOOR, MEANING
-from router.strategies.weighted.terms import MOST_HALVINGS, QueryTerm
+from router.strategies.weighted.settings import CHANCE, FAINT, MEANING
+from router.strategies.weighted.terms import QueryTerm
 
 # More words than these would overflow a packed vector, and add nothing to what it means.
 _MOST_WORDS = 400
+_MOST_UNKNOWN = 0.6
 _LONG = 200
 _UNIT = 1 << 20
 _MAIN_TIER = "family_text"
-_MOST_GAIN = LANE_MAX // (STEPS * 5 // 4)
+# At this length, an entry's numbers nearly all fit in four bits.
+_ENTRY_LENGTH = 32
+_CLIPPED = bytes([min(max(number, ZERO - 8), ZERO + 7) for number in range(256)])
 
 
 class Part(NamedTuple):
@@ -45,20 +49,38 @@ class Shares(NamedTuple):
 
 
 class Likeness(NamedTuple):
-    """One problem against every entry. An entry earns `gain` for each step above `floor`."""
+    """One problem against every entry. A dot product of `steps` is a likeness of 1.
+
+    An entry earns `rate` times its likeness above `chance`, or nothing if that is faint.
+    """
 
     column: Column
+    rate: float = 0
+    chance: int = 0
     floor: int = 0
-    gain: int = 0
+    steps: int = 1
+    dots: int = 0
     is_from_model: bool = False
 
-    def steps(self, position: int) -> int:
-        """An entry's likeness, or 0 if that earns nothing."""
-        points = self.column.at(position)
-        return points // self.gain + self.floor if points else 0
+    def of(self, position: int) -> float:
+        return (dot_at(self.dots, position) + self.floor) / self.steps
 
 
 NO_LIKENESS = Likeness(NOTHING)
+
+
+def likeness_of(matrix: Matrix, vector: bytes, steps: int, rate: float, base: int = 0) -> Likeness:
+    """`base` is the dot product of unrelated texts, for vectors that are all somewhat alike."""
+    span = steps - base
+    chance, floor = base + round(CHANCE * span), base + round(FAINT * span)
+    # The rate becomes a whole gain and some halvings. Rounding can take a cosine a little past 1.
+    peak = span + steps // 4
+    most = LANE_MAX // peak
+    shift = max(int(most * span / (rate + 1)).bit_length() - 1, 0)
+    gain = min(round(rate * (1 << shift) / span), most)
+    dots = matrix.dots(vector, floor)
+    column = matrix.points(dots, floor - chance, peak, gain, shift)
+    return Likeness(column, gain * steps / (1 << shift), chance, floor, steps, dots)
 
 
 class Meaning(Protocol):
@@ -72,23 +94,24 @@ class TableMeaning:
     def __init__(self, corpus: Corpus) -> None:
         found = corpus.records(_ENTRY_VECTORS)
         whole = [found.block[start : start + DIMENSIONS] for start in found.starts[:-1]]
-        self._matrix = Matrix(b"".join(whole), corpus.size)
+        self._matrix = Matrix(whole, 4)
+        # A coarser problem has fewer numbers to add, which matters more the more entries there are.
+        self._length = 32 if corpus.size <= 500 else 20 if corpus.size <= 2_000 else 12
 
     def likeness(self, problem: Problem, expected: float) -> Likeness:
+        total = unknown = 0
         counted = counted_words(problem)
-        total = sum([found.vector << MOST_HALVINGS - found.halvings for found in counted])
-        if not total:
+        for found in counted:
+            if found.vector:
+                total += found.vector
+            elif found.word.isalpha() or (found.holders and found.telling == 1):
+                unknown += 1
+        if not total or unknown > len(counted) * _MOST_UNKNOWN or not self._matrix.size:
             return NO_LIKENESS
+        vector = SPACE.rounded(total, SPACE.length(total), self._length)
         # The table speaks only for the part of a problem that it has words for.
-        unknown = sum([not found.vector and found.word.isalpha() for found in counted])
-        gain = gain_for(expected * (1 - unknown / len(counted)))
-        dots = self._matrix.dots(SPACE.rounded(total, SPACE.length(total), PROBLEM_LENGTH))
-        floor = round(FLOOR * STEPS)
-        return Likeness(self._matrix.points(dots, floor, gain), floor, gain)
-
-
-def gain_for(expected: float) -> int:
-    return min(round(MEANING * expected / STEPS), _MOST_GAIN)
+        rate = MEANING * expected * (1 - unknown / len(counted))
+        return likeness_of(self._matrix, vector, _ENTRY_LENGTH * self._length, rate)
 
 
 def counted_words(problem: Problem) -> list[QueryTerm]:
@@ -97,7 +120,8 @@ def counted_words(problem: Problem) -> list[QueryTerm]:
 
 
 def parts_of(entry: Entry) -> list[Part]:
-    name = " ".join(dict.fromkeys(english().words(fields.NAME.field.text(entry))))
+    named = dict.fromkeys(english().words(fields.NAME.field.text(entry)))
+    name = " ".join([word for word in named if len(word) > 1])
     description = fields.wanted_and_refused(entry)[0]
     # A long description's first sentence says what it is about; the rest says how.
     opening = description.partition(". ")[0] if len(description) > _LONG else ""
@@ -112,7 +136,7 @@ def parts_of(entry: Entry) -> list[Part]:
     ]
 
 
-def scaled_parts(entry: Entry) -> Iterator[tuple[Part, int]]:
+def scaled_parts(entry: Entry, text_vector: Callable[[str], int]) -> Iterator[tuple[Part, int]]:
     """Each part that has a vector, with that vector as it counts in the entry's."""
     for part in parts_of(entry):
         if part.text and (vector := text_vector(part.text)):
@@ -122,9 +146,9 @@ def scaled_parts(entry: Entry) -> Iterator[tuple[Part, int]]:
 def shares_of(problem: Problem, corpus: Corpus, position: int) -> Shares:
     """A cosine is a sum over the problem's words, and just as well over the entry's tiers."""
     counted, record = counted_words(problem), corpus.records(_ENTRY_VECTORS)[position]
-    by_word = [found.vector << MOST_HALVINGS - found.halvings for found in counted]
+    by_word = [found.vector for found in counted]
     asked = sum(by_word)
-    lengths = SPACE.length(asked) * ENTRY_LENGTH
+    lengths = SPACE.length(asked) * _ENTRY_LENGTH
 
     def share(packed: int, start: int = 0) -> float:
         numbers = SPACE.numbers(packed)
@@ -140,12 +164,13 @@ def shares_of(problem: Problem, corpus: Corpus, position: int) -> Shares:
 
 def _entry_vectors(entries: Sequence[Entry]) -> Iterator[bytes]:
     """An entry's rounded vector; then, for each tier but the main one, its number and its part."""
+    text_vector = text_vectors()
     for entry in entries:
-        parts = list(scaled_parts(entry))
+        parts = list(scaled_parts(entry, text_vector))
         total = sum([vector for _, vector in parts])
         length = SPACE.length(total)
-        yield SPACE.rounded(total, length, ENTRY_LENGTH) + b"".join(
-            bytes([TIERS.index(part.tier)]) + SPACE.rounded(vector, length, ENTRY_LENGTH)
+        yield SPACE.rounded(total, length, _ENTRY_LENGTH).translate(_CLIPPED) + b"".join(
+            bytes([TIERS.index(part.tier)]) + SPACE.rounded(vector, length, _ENTRY_LENGTH)
             for part, vector in parts
             if part.tier != _MAIN_TIER
         )

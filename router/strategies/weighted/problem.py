@@ -9,8 +9,10 @@ from router.strategies.weighted.fields import NAMED, PARTICLES, phrasal_compound
 from router.strategies.weighted.pasted import split_pasted
 from router.strategies.weighted.request import COURTESY_WORDS, asks_what_is, names_in, read_request
 from router.strategies.weighted.settings import SCALE
+from router.strategies.weighted.spelling import one_word
 from router.strategies.weighted.terms import MOST_HALVINGS, Adjustment, Pair, QueryTerm, QueryTerms
 from router.text.stopwords import STOPWORDS
+from router.text.synonyms import Synonyms
 from router.text.words import chunks, joined_names, term_of, words
 
 # A request has a subject of its own if some entry earns this share of a rare word from one word.
@@ -69,6 +71,8 @@ class Problem:
         if has_identifier:
             for name in joined_names(text):
                 self._add_other_spelling(name, "compound", self._halvings_of_name(name))
+        if lookup.spelling.synonyms:
+            self._add_synonyms(lookup.spelling.synonyms)
         for word in request.ruled_out:
             self._rule_out(word)
         self._add_names(text, written, has_identifier, request.ruled_out)
@@ -93,7 +97,7 @@ class Problem:
 
     def _add_run(self, run: Sequence[str], halvings: int) -> None:
         lookup, said, terms = self.lookup, self.said, self.terms
-        term_of_word, spelling = lookup.by_halvings[halvings], lookup.spelling
+        term_of_word = lookup.by_halvings[halvings]
         before: QueryTerm | None = None
         for word in run:
             found = term_of_word[word]
@@ -113,11 +117,14 @@ class Problem:
         if not PARTICLES.isdisjoint(run):
             for compound in phrasal_compounds(list(run)):
                 self._add_other_spelling(compound, "compound", halvings)
-        if spelling.phrase_synonyms:
-            stems = [term_of(word) for word in run if word not in STOPWORDS]
-            for synonym in spelling.synonyms_in(stems):
-                for word in words(synonym):
-                    self._add_other_spelling(word, "synonym", halvings)
+
+    def _add_synonyms(self, synonyms: Synonyms) -> None:
+        """One word for another is a stand-in. Any other synonym adds words to the problem."""
+        for phrase, other in list(synonyms.found_in(self.text)):
+            first = self.terms.get(phrase[0])
+            if first and (len(phrase) > 1 or not one_word(other)):
+                for word in words(other.lower()):
+                    self._add_other_spelling(word, "synonym", first.halvings)
 
     def _add_neighbours(self, first: QueryTerm, second: QueryTerm) -> None:
         lookup = self.lookup
@@ -132,7 +139,7 @@ class Problem:
     def _add_other_spelling(self, word: str, kind: str, halvings: int | None) -> None:
         if halvings is not None and word not in STOPWORDS:
             found = self.lookup.by_halvings[halvings][word]
-            if found.holders and found.term not in self.terms:
+            if _is_offered(found) and found.term not in self.terms:
                 self.terms[found.term] = found._replace(kind=kind)
 
     def _halvings_of_name(self, name: str) -> int | None:
@@ -177,3 +184,8 @@ class Problem:
             if holders and not (key and key in unwanted):
                 for position in holders:
                     self.named.setdefault(position, typed)
+
+
+def _is_offered(found: QueryTerm) -> bool:
+    """Whether some entry has a word itself, or a synonym that the catalog declares."""
+    return any(match.how in ("exact", "synonym") for match in found.matches)

@@ -22,9 +22,9 @@ NO_SHARED_WORD = "No word of the problem is in the entry, and they are not alike
 # Where this many entries are for conversation, so are many real requests.
 _CHATTY_SHARE = 0.25
 # An entry for conversation that earns this share of the expected points is what was asked for.
-_ANSWERS_A_TURN = 0.27
-# "retry" alone may be a turn or a search. It keeps its rows, unless the caller is strict.
-_MOST_TALK_OF_KEYWORDS = 2.0
+_ANSWERS = 0.27
+# Log odds that leave rows unless the caller is strict: "retry" alone may be a turn or a search.
+_LEAVES_ROWS = 1.7
 
 
 class WeightedRanking:
@@ -128,11 +128,11 @@ class WeightedRanking:
         log_odds = talk(self._problem.all_facts())
         if log_odds <= 0:
             return log_odds
-        if self._best in stances.chatty and self._best_points > _ANSWERS_A_TURN * expected:
-            return 0
-        if len(stances.chatty) > self._corpus.size * _CHATTY_SHARE:
-            log_odds = round(log_odds / 4, 2)
-        return min(log_odds, _MOST_TALK_OF_KEYWORDS) if is_keywords else log_odds
+        is_answered = self._best in stances.chatty and self._best_points > _ANSWERS * expected
+        if is_keywords or is_answered:
+            log_odds = min(log_odds, _LEAVES_ROWS)
+        is_chatty_catalog = len(stances.chatty) > self._corpus.size * _CHATTY_SHARE
+        return round(log_odds / 4, 2) if is_chatty_catalog else log_odds
 
     def _witnesses(self) -> list[QueryTerm]:
         best, terms = self._best, self._problem.terms.values()

@@ -13,7 +13,7 @@ class WeightedSettings(Settings):
 DEFAULT_LIMIT = 10
 
 # BM25F.
-K1 = 1.5
+K1 = 1.2
 B = 0.3
 # However long a field is, an occurrence in it keeps this much.
 LEAST_LENGTH_FACTOR = 0.7
@@ -35,7 +35,10 @@ RULED_OUT = 0.3
 BARE_NUMBER = 0.3
 COURTESY = 0.25
 
-# Meaning. Likeness up to the floor is chance; above it, a likeness of 1 is worth this many times
-# the points that the problem is expected to earn.
-FLOOR = 0.1
-MEANING = 1.0
+# Meaning. A likeness under `FAINT` earns nothing. Otherwise, what it has above `CHANCE` earns
+# that share of the points expected of the problem's words, times `MEANING`.
+CHANCE = 0.05
+FAINT = 0.13
+MEANING = 1.2
+# A caller's model reads sentences whole, and so is trusted further.
+MODEL_MEANING = 1.5

@@ -10,7 +10,8 @@ from router.lexicon import english
 from router.strategies.weighted import settings
 from router.strategies.weighted.fields import BIGRAMS, SPELLINGS
 from router.text.stopwords import STOPWORDS
-from router.text.words import is_unspaced, term_of, terms, words
+from router.text.synonyms import Synonyms
+from router.text.words import is_unspaced, term_of, words
 
 SHORTEST_PREFIX = 4
 SHORTEST_TYPO = 5
@@ -34,30 +35,19 @@ class Spelling:
     def __init__(self, corpus: Corpus) -> None:
         self.spellings = corpus.postings(SPELLINGS)
         self.bigrams = corpus.postings(BIGRAMS)
-        self._synonyms: dict[str, list[str]] = {}
-        # By first term: the terms of a phrase, and a text that means the same.
-        self.phrase_synonyms: dict[str, list[tuple[list[str], str]]] = {}
-        for group in corpus.synonyms:
-            self._add_synonyms(group)
+        self.synonyms = Synonyms(corpus.synonyms) if corpus.synonyms else None
 
     def longer(self, word: str) -> list[str]:
         """The catalog's words that start with this one."""
         found = self.spellings.starting_with(word) if len(word) > 1 else ()
         return [other for other in islice(found, _MOST_LONGER) if other != word]
 
-    def synonyms_in(self, stems: list[str]) -> Iterator[str]:
-        """The texts that mean the same as some run of these stems."""
-        for place, stem in enumerate(stems):
-            for phrase, synonym in self.phrase_synonyms.get(stem, ()):
-                if stems[place : place + len(phrase)] == phrase:
-                    yield synonym
-
     def stand_ins(
         self, word: str, longer: list[str], is_english: bool, is_held: bool
     ) -> list[StandIn]:
         """`is_held` says whether the catalog has the word's own term."""
         term = term_of(word)
-        found = [_as(w, "synonym", settings.SYNONYM) for w in self._synonyms.get(term, ())]
+        found = self._one_word_synonyms(word) if self.synonyms and term in self.synonyms else []
         if not SHORTEST_PREFIX <= len(word) <= _LONGEST or not word.isalpha() or is_unspaced(word):
             return found
         longer = longer[:_MOST_COMPLETIONS]
@@ -104,14 +94,16 @@ class Spelling:
     def _all_spellings(self) -> str:
         return "\n".join(["", *filter(_may_be_mistyped, self.spellings), ""])
 
-    def _add_synonyms(self, group: tuple[str, ...]) -> None:
-        spelled = [(terms(phrase.lower()), phrase.lower()) for phrase in group]
-        for own, _ in spelled:
-            for other, phrase in spelled:
-                if own != other and len(own) == len(other) == 1:
-                    self._synonyms.setdefault(own[0], []).extend(set(words(phrase)) - STOPWORDS)
-                elif own and own != other:
-                    self.phrase_synonyms.setdefault(own[0], []).append((own, phrase))
+    def _one_word_synonyms(self, word: str) -> list[StandIn]:
+        assert self.synonyms is not None
+        others = [one_word(other) for _, other in self.synonyms.found_in(word)]
+        return [_as(other, "synonym", settings.SYNONYM) for other in others if other]
+
+
+def one_word(text: str) -> str:
+    """The one word of a text that has no more, stopwords aside."""
+    found = [word for word in words(text.lower()) if word not in STOPWORDS]
+    return found[0] if len(found) == 1 else ""
 
 
 def _as(spelling: str, how: str, share: float) -> StandIn:

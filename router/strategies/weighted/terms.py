@@ -95,7 +95,7 @@ class QueryTerms:
         table, statistics = self.english, self.statistics
         term, rows = term_of(word), table.rows(word)
         vector, facts = (
-            self._vectors.packed(rows) if self._vectors else 0,
+            self._vectors.packed(rows, 1 << MOST_HALVINGS) if self._vectors else 0,
             table.facts_of(word, rows),
         )
         if word in STOPWORDS:
@@ -154,6 +154,7 @@ class QueryTerms:
             weight=whole.weight >> 1,
             column=whole.column.halved(),
             adjustment=change and change._replace(points=int(change.points / 2)),
+            vector=whole.vector >> 1,
             halvings=times,
         )
 
@@ -176,8 +177,11 @@ class QueryTerms:
 def _telling(word: str, in_table: float) -> float:
     if word in COURTESY_WORDS:
         return min(settings.COURTESY, in_table)
-    # Three digits are often a status code.
-    if (word.isdigit() and len(word) != 3) or (len(word) == 1 and not is_unspaced(word)):
+    if word.isdigit():
+        # A longer number that is no year is often a status, a port or part of a code.
+        is_code = len(word) > 2 and not (len(word) == 4 and word.startswith(("19", "20")))
+        return in_table if is_code else settings.BARE_NUMBER
+    if len(word) == 1 and not is_unspaced(word):
         return settings.BARE_NUMBER
     return in_table
 

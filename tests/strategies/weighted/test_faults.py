@@ -152,7 +152,22 @@ def test_what_an_entry_does_not_do_counts_against_it(denial):
     entries = {"drafts": f"Write a letter. {denial}", "outbox": "Deliver a finished email."}
     scores = ranked("send an email", **entries)
     assert_first("outbox", scores)
-    assert scores.get("drafts", 0) < ranked("send an email", drafts="Write a letter.")["drafts"]
+    assert "drafts" not in scores
+
+
+def test_a_refusal_in_a_list_ends_with_its_item():
+    router = Router(
+        catalog_of(a="Notes:\n- not for faxes\n- sends parcels", b="Other."), "weighted"
+    )
+    assert router.route("parcels").rows[0].word_points[0]["points"] > 0
+    assert not router.using(related_words=False).route("faxes").rows
+
+
+@pytest.mark.parametrize("code", ["CVE-2024-3400", "error 40613", "port 5432"])
+def test_the_exact_code_beats_an_entry_about_another(code):
+    other = code.replace("3", "7")
+    scores = ranked(code, near=f"{other}.", exact=f"What the gateway team did about {code} in May.")
+    assert_first("exact", scores)
 
 
 def test_a_symptom_that_does_not_happen_counts_for_its_runbook():

@@ -51,7 +51,7 @@ def weight(word, entries):
 
 
 def breadth(entry):
-    return sum(len(set(entry[name])) * w / (w + 1.5) for name, (w, _) in FIELDS.items())
+    return sum(len(set(entry[name])) * w / (w + 1.2) for name, (w, _) in FIELDS.items())
 
 
 def word_points(word, entry, entries):
@@ -62,7 +62,7 @@ def word_points(word, entry, entries):
             length = 1 / (0.7 + 0.3 * len(entry[name]) * len(lengths) / sum(lengths))
             count += entry[name].count(word) * field_weight * max(length, 0.7)
     focus = (sum(map(breadth, entries)) / len(entries) / breadth(entry)) ** 0.25
-    return weight(word, entries) * count / (count + 1.5) * min(max(focus, 0.8), 1.5)
+    return weight(word, entries) * count / (count + 1.2) * min(max(focus, 0.8), 1.5)
 
 
 def pair_points(first, second, entry, entries):
@@ -118,8 +118,11 @@ def test_scores_follow_the_published_formula(seed):
                 pair_points(*problem[n : n + 2], entry, entries) for n in range(len(problem) - 1)
             )
             assert by_words.get(slug, 0) == pytest.approx(points, rel=0.01, abs=len(problem) + 1)
-            above_chance = max(cosine(problem, entry, codes) - 0.1, 0)
+            likeness = cosine(problem, entry, codes)
             by_meaning = full.get(slug, 0) - by_words.get(slug, 0)
-            # Vectors are rounded to whole numbers, and so are the points for a step of likeness.
-            slack = 0.04 * expected + 100 * above_chance
-            assert by_meaning == pytest.approx(expected * above_chance, abs=slack)
+            # The product rounds its vectors to a few bits.
+            if by_meaning:
+                assert by_meaning / (1.2 * expected) + 0.05 == pytest.approx(likeness, abs=0.065)
+                assert by_meaning >= 0.08 * expected
+            else:
+                assert likeness < 0.13 + 0.065

@@ -71,7 +71,7 @@ def test_the_explanation_derives_a_word_from_its_inputs():
     assert nodes["rarity"].value == pytest.approx(math.log(4 / 1.5), abs=1e-3)
     assert nodes["times"].value == 2
     count = 2 / (0.7 + 0.3 * 2 / (4 / 3))
-    assert nodes["strength"].value == pytest.approx(count / (count + 1.5), abs=0.01)
+    assert nodes["strength"].value == pytest.approx(count / (count + 1.2), abs=0.01)
     assert abs(nodes["rounding to whole points"].value) <= 1
 
 
