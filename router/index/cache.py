@@ -58,7 +58,10 @@ class BoundedCache(dict[Key, Value]):
         value = self._aside.pop(key, None)
         if value is None:
             value = self._build(key)
-        self._budget.charge(self._weigh(value) + self._is_shared * (_BYTES_A_SLOT + _size(key)))
+        size = self._weigh(value)
+        if self._is_shared:
+            size += _BYTES_A_SLOT + (key.__sizeof__() if type(key) is str else _size(key))
+        self._budget.charge(size)
         self[key] = value
         return value
 
@@ -68,6 +71,6 @@ class BoundedCache(dict[Key, Value]):
 
 
 def _size(key: object) -> int:
-    if type(key) is str:
-        return key.__sizeof__()
-    return getsizeof(key) + (sum(map(_size, key)) if isinstance(key, tuple) else 0)
+    if type(key) is not tuple:
+        return getsizeof(key)
+    return getsizeof(key) + sum(map(_size if tuple in map(type, key) else getsizeof, key))

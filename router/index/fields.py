@@ -7,7 +7,7 @@ from router.catalog.entry import Entry
 from router.index.mask import Mask
 from router.index.parts import Field
 from router.index.postings import Postings
-from router.text.words import terms, with_names_joined
+from router.text.words import joined_names, terms, terms_of, with_names_joined, words
 
 
 def routing_phrases(entry: Entry) -> tuple[str, ...]:
@@ -20,13 +20,16 @@ def bigrams(text: str) -> list[str]:
     return list(map(" ".join, pairwise(terms(text))))
 
 
-def as_known(problem: str, fields: Sequence[Postings], visible: Mask) -> str:
-    """A problem in which a name such as "MySQL" is one word, if a visible entry has it so."""
+def read_problem(problem: str, fields: Sequence[Postings], visible: Mask) -> tuple[str, list[str]]:
+    """A problem as it is read, and its terms. "MySQL" is one word if a visible entry has it so."""
+    if not joined_names(problem):
+        return problem, terms(problem)
 
     def is_known(term: str) -> bool:
         return any(position in visible for field in fields for position in field.positions(term))
 
-    return with_names_joined(problem, is_known)
+    problem = with_names_joined(problem, is_known)
+    return problem, terms_of(words(problem))
 
 
 NAME = Field("name", lambda entry: (entry.name,), terms)

@@ -6,7 +6,7 @@ from typing import Any, Protocol, TypeVar
 
 from router.catalog.entry import Entry
 from router.index.edit import Edit
-from router.index.parts import Field, Record
+from router.index.parts import Field, Record, Tally
 from router.index.postings import Postings
 from router.index.records import Records
 
@@ -43,7 +43,7 @@ class Index:
                 self._stale = earlier._stale | built
             self._shelved = earlier if earlier._shelf else earlier._shelved
 
-    def postings(self, field: Field) -> Postings:
+    def postings(self, field: Field | Tally) -> Postings:
         """The inverted index of a field."""
         found: Postings | None = self._parts.get(field.name)
         if found is None:

@@ -10,14 +10,13 @@ from typing import NamedTuple
 
 from router.catalog.entry import Entry
 from router.index.corpus import Corpus
-from router.index.fields import as_known
+from router.index.fields import read_problem
 from router.index.lanes import column
 from router.index.mask import Mask
 from router.index.parts import Record
 from router.index.postings import summed
 from router.strategies.rules.scoring import FIELDS
 from router.text.passage import first_words
-from router.text.words import terms_of, words
 
 # A term's part in a rule's unit vector is rounded up to one of this many steps.
 UNIT_STEPS = 128
@@ -65,8 +64,8 @@ class Overlap:
     def __init__(self, vectors: RuleVectors, query: str, visible: Mask) -> None:
         self._lengths = vectors.lengths
         self.query = query
-        self._read = as_known(query, vectors.fields, visible)
-        self.counts = Counter(terms_of(words(self._read)))
+        self._read, asked = read_problem(query, vectors.fields, visible)
+        self.counts = Counter(asked)
         self.length = _length(self.counts.values())
         # Each term that some rule has, with how often the query has it.
         found = ((vectors.terms[term], times) for term, times in self.counts.items())

@@ -63,8 +63,7 @@ class PriorityRanking:
 
     def _bars(self, position: int) -> dict[str, float]:
         points = points_of(self._measures(position), self._weights)
-        # No part is a negative zero.
-        return {name: part or 0.0 for name, part in zip(Parts._fields, points, strict=True)}
+        return dict(zip(Parts._fields, points, strict=True))
 
     def _details(self, position: int) -> dict[str, Any]:
         entry = self._entries[position]

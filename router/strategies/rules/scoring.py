@@ -2,6 +2,7 @@
 
 import math
 from datetime import datetime
+from functools import lru_cache
 from typing import NamedTuple
 
 from router.catalog.entry import Entry
@@ -62,8 +63,16 @@ def standing(priority: float, days: float | None, tokens: int) -> tuple[float, f
 
 def points_of(measures: Parts, weights: Parts) -> list[float]:
     """Each measure times its weight, rounded step for step as the explanation is."""
-    pairs = zip(measures, weights, strict=True)
-    return [round(round(measure, DECIMALS) * weight, DECIMALS) for measure, weight in pairs]
+    text = _points(measures.semantic, weights.semantic)
+    return [text, *map(_known_points, measures[1:], weights[1:])]
+
+
+def _points(measure: float, weight: float) -> float:
+    return round(round(measure, DECIMALS) * weight, DECIMALS) or 0.0
+
+
+# Rounding is slow, and all measures but the cosine take few values.
+_known_points = lru_cache(maxsize=2_048)(_points)
 
 
 def score_of(measures: Parts, weights: Parts) -> float:

@@ -1,17 +1,20 @@
 """Exact tiered scores, worked out only for entries whose ceiling can still reach the top."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import starmap
 
 from router.catalog.entry import Entry
 from router.index.lanes import Totals
+from router.index.records import Records
 from router.row import TIERS, Account, Row
 from router.stages.ranking import PlainRanking
-from router.strategies.tiered.index import TierIndex
 from router.strategies.tiered.scoring import Problem, Weights, field_match
 
 # Ceilings are stretched so that they differ in a lane's high byte, which is searched fastest.
 STRETCH = 64
+# Searching a text for this many tokens is quicker than splitting it.
+_FEW_TOKENS = 12
 
 
 class TieredRanking(PlainRanking):
@@ -20,7 +23,7 @@ class TieredRanking(PlainRanking):
     def __init__(
         self,
         entries: Sequence[Entry],
-        tiers: list[tuple[TierIndex, Weights]],
+        tiers: list[tuple[Records, Weights]],
         problem: Problem,
         ceilings: Totals,
     ) -> None:
@@ -28,8 +31,7 @@ class TieredRanking(PlainRanking):
         self._tiers = tiers
         self._problem = problem
         self._phrase = problem.phrase.encode()
-        self._times = {token.encode(): times for token, times in problem.tokens.items()}
-        self._tokens = frozenset(self._times)
+        self._times = {f" {token} ".encode(): times for token, times in problem.tokens.items()}
         self._ceilings = ceilings
         self._scored: dict[int, list[int]] = {}
 
@@ -48,23 +50,39 @@ class TieredRanking(PlainRanking):
     def _score(self, position: int) -> int | None:
         """The sum of each tier's best field."""
         scores = []
-        shared, times_of = self._tokens.intersection, self._times.__getitem__
-        for index, weights in self._tiers:
-            best, starts = 0, index.texts.starts
-            text = index.texts.block[starts[position] : starts[position + 1]]
-            if text.find(self._phrase) >= 0:
+        for texts, weights in self._tiers:
+            best, starts = 0, texts.starts
+            text = texts.block and texts.block[starts[position] : starts[position + 1]]
+            if text and text.find(self._phrase) >= 0:
                 for field in text.decode().split("\n")[1:-1]:
                     how, times = field_match(field, self._problem)
                     best = max(best, times * getattr(weights, how))
             elif text:
-                for line in text[1:].splitlines():
-                    times = sum(map(times_of, shared(line.split())))
-                    if times > best:
-                        best = times
-                best *= weights.token
+                best = self._most_tokens(text) * weights.token
             scores.append(best)
         self._scored[position] = scores
         return sum(scores) or None
+
+    def _most_tokens(self, text: bytes) -> int:
+        """The most of the problem's tokens, repeats counted, that one of a tier's fields has."""
+        times = self._times
+        if len(times) > _FEW_TOKENS:
+            shared, times_of = self._bare.keys(), self._bare.__getitem__
+            return max([sum(map(times_of, shared & line.split())) for line in text.splitlines()])
+        spaced = text.replace(b"\n", b" \n ")
+        # Each token is counted in every field that has it. A field is known by where it ends.
+        by_field: dict[int, int] = {}
+        for token in times:
+            found = spaced.find(token)
+            while found >= 0:
+                end = spaced.find(b"\n", found)
+                by_field[end] = by_field.get(end, 0) + times[token]
+                found = spaced.find(token, end)
+        return max(by_field.values()) if by_field else 0
+
+    @cached_property
+    def _bare(self) -> dict[bytes, int]:
+        return {token.strip(): times for token, times in self._times.items()}
 
     def _breakdown(self, position: int) -> dict[str, float]:
         return dict(zip(TIERS, [*self._scored[position], 0], strict=False))

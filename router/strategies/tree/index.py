@@ -1,6 +1,7 @@
 """A choice graph over a corpus, with each term's best weight below each branch."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -98,18 +99,19 @@ class TreeIndex:
 
     def _term_bounds(self, key: tuple[str, bytes]) -> Bounds:
         term, flags = key
-        bounds: Bounds = {}
+        bounds: Bounds = defaultdict(dict)
         parent, root = self.parent, self.root
         for node, weight in zip(*self.vectors.terms[term][1:], strict=True):
-            if flags and not flags[node]:
-                continue
+            if not flags or flags[node]:
+                bounds[parent[node]][node] = weight
+        for node, weight in [(branch, max(own.values())) for branch, own in bounds.items()]:
             while node != root:
-                siblings = bounds.setdefault(parent[node], {})
+                siblings = bounds[parent[node]]
                 if siblings.get(node, -1) >= weight:
                     break
                 siblings[node] = weight
                 node = parent[node]
-        return bounds
+        return dict(bounds)
 
 
 def _byte_size(bounds: Bounds) -> int:

@@ -7,7 +7,7 @@ from functools import cached_property
 from router.errors import RouteError, describe
 from router.flow import Detail, Flow, Stage
 from router.frozen import field
-from router.index.fields import as_known
+from router.index.fields import read_problem
 from router.settings import Settings, setting
 from router.stages.declared import ADMISSION, BUDGET, EMPTY, EVIDENCE, FILTER, LIMIT, RANKED
 from router.stages.run import Run, counts
@@ -18,7 +18,6 @@ from router.strategies.tree.index import TreeIndex, built_index, layout_of
 from router.strategies.tree.ranking import TreeRanking
 from router.strategies.tree.search import Beam
 from router.strategies.tree.vectors import Vectors
-from router.text.words import terms_of, words
 
 
 class TreeSettings(Settings):
@@ -71,8 +70,8 @@ class Tree(Strategy[TreeSettings]):
         run.fields["cards"] = lambda: [card(row) for row in run.rows]
 
         fields = self.corpus.derived(Vectors).fields
-        problem = as_known(self.with_synonyms(run.query.problem), fields, run.visible)
-        asked = Counter(terms_of(words(problem)))
+        problem, found = read_problem(self.with_synonyms(run.query.problem), fields, run.visible)
+        asked = Counter(found)
         run.step("terms", "terms", {"tokens": list(asked)})
         if not asked:
             return run.stop("empty", "The problem has no words, or only stopwords.")

@@ -52,8 +52,8 @@ class Vectors:
         counts, lengths = summed(self.fields, term), self._lengths
         idf = self._idf(len(counts))
         unit = idf * UNIT
-        weights = [count * unit // lengths[position] for position, count in counts.items()]
-        return idf, array("I", counts), array("I", weights)
+        weights = [(unit if n == 1 else n * unit) // lengths[at] for at, n in counts.items()]
+        return idf, array("I", list(counts)), array("I", weights)
 
     def _vector_lengths(self) -> bytes:
         counted = self.by_entry()
