@@ -41,5 +41,10 @@ class Space:
 
 def rounded(vector: Sequence[float], wanted: int) -> bytes:
     """The same for plain numbers."""
-    length = math.sqrt(math.fsum(map(mul, vector, vector))) or 1
+    length = length_of(vector)
     return bytes([round(number / length * wanted) + ZERO for number in vector])
+
+
+def length_of(vector: Sequence[float]) -> float:
+    """1 for a vector of zeros, so that it can be divided by."""
+    return math.sqrt(math.fsum(map(mul, vector, vector))) or 1

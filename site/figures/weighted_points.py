@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from router.row import TIERS
 from view.catalogs import sample_router
 from view.controls import checkbox, text
 from view.markup import Html, el, join
@@ -11,13 +12,14 @@ from view.tokens import tokens
 CAPTION = "The best entry's points, by the word that earned them. Each bar is split by tier."
 CONTROLS = (
     text("problem", "Problem", "my database is sluggish"),
-    checkbox("related", "Related words", True),
+    checkbox("related", "Word vectors", True),
 )
 PRESETS = {
-    "a related word": {},
+    "meaning": {},
     "typos": {"problem": "certficate expird"},
     "words side by side": {"problem": "DeadLetterQueue"},
     "background": {"problem": "A certificate expired. Can you help me set up renewal?"},
+    "pasted": {"problem": 'Renew this certificate: "the queue is full and its consumers are slow"'},
     "ruled out": {"problem": "release gradually without a rollback"},
     "named outright": {"problem": "use `circuit-breaker` for my retries"},
 }
@@ -37,7 +39,9 @@ def render(values: dict[str, Any]) -> Html:
     return join(
         read_as,
         [
-            _line(node.name, node.value, bar(node.detail["tiers"], longest))
+            _line(
+                node.name, node.value, bar(dict.fromkeys(TIERS, 0) | node.detail["tiers"], longest)
+            )
             for node in nodes[:_MOST_WORDS]
         ],
         bool(rest) and _line(f"{len(rest)} more", sum(node.value for node in rest)),

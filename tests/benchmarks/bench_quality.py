@@ -1,17 +1,19 @@
-"""nDCG@10 on labelled sets beside three search engines, and how well confidence says no."""
+"""nDCG@10 on labelled sets beside search engines and a model, and how well confidence says no."""
 
+import json
 from statistics import fmean
 
 import ir_measures
 
-from router import Router
+from router import STRICT_CONFIDENCE, Router
 from router.evaluation import metrics
 from tests.benchmarks.contenders import OURS
+from tests.benchmarks.embedding import with_minilm
 from tests.benchmarks.peers import PEERS
 from tests.benchmarks.timing import print_table
 from tests.benchmarks.workload import labelled_sets
 
-THRESHOLDS = (0.05, 0.2, 0.3, 0.4)
+THRESHOLDS = (0.05, 0.3, STRICT_CONFIDENCE)
 
 
 def run(data):
@@ -20,9 +22,9 @@ def run(data):
         print("Not run: it needs --data, a folder of labelled sets.")
         return
     english = [found for found in sets if found.is_english]
-    others = [found for found in sets if not found.is_english]
+    others = [found for found in sets if not found.is_english] + labelled_sets(data, held_out=True)
     rows = []
-    for name, build in (OURS | PEERS).items():
+    for name, build in (OURS | PEERS | with_minilm()).items():
         scores = [_ndcg(build(found.entries), found.queries) for found in english + others]
         scores.insert(len(english), fmean(scores[: len(english)] or [0]))
         rows.append([name, *(f"{100 * score:.1f}" for score in scores)])
@@ -40,6 +42,8 @@ def run(data):
         "Refused",
     ]
     print_table(heading, refusals)
+    prompts = [row for file in sorted(data.glob("prompts/*.jsonl")) for row in _prompts(file)]
+    print_table(["Prompts", "min_confidence", "Task in top three", "Turn", "Uncovered"], prompts)
 
 
 def _ndcg(search, queries):
@@ -79,3 +83,18 @@ def _refusals(found):
             fmean(confidence < least for confidence, _ in answerable),
         )
         yield [found.name, f"{auroc:.3f}", least, *(f"{share:.0%}" for share in shares)]
+
+
+def _prompts(file):
+    """Prompts in groups, for the collection of the same name."""
+    lines = file.read_text("utf-8").split("\n")
+    prompts = [json.loads(line) for line in lines if line.strip()]
+    loaded = Router.load(file.parents[1] / "collections" / file.stem, strategy="weighted")
+    for least in (THRESHOLDS[0], STRICT_CONFIDENCE):
+        router, hits = loaded.using(min_confidence=least), {"task": [], "turn": [], "uncovered": []}
+        for prompt in prompts:
+            found = {row.slug for row in router.route(prompt["problem"], limit=3).rows}
+            wanted = set(prompt["relevant"]) or found
+            hits[prompt["group"]].append(bool(found & wanted))
+        shares = (f"{fmean(h):.1%} of {len(h)}" if h else "" for h in hits.values())
+        yield [file.stem, least, *shares]

@@ -77,6 +77,12 @@ def bm25s_peer(entries):
     return search
 
 
+def bm25s_scorer(entries):
+    """Every entry's score, for mixing with another system's."""
+    engine, stemmer = _bm25s_index(entries)
+    return lambda problem: engine.get_scores(stemmer.stemWords(_query_words(problem)) or [""])
+
+
 def tantivy_peer(entries):
     import tantivy
 

@@ -17,8 +17,13 @@ class LabelledSet(NamedTuple):
         return sum(query["problem"].isascii() for query in self.queries) > len(self.queries) / 2
 
 
-def labelled_sets(data):
-    """Every folder in or below `data` that has a catalog.json and a queries.jsonl."""
+def labelled_sets(data, held_out=False):
+    """Each folder with a catalog.json and a queries.jsonl in `data/labelled`, or else in `data`.
+
+    Those in `data/confirm` are held out, and given only on request.
+    """
+    if data and (held_out or (data / "labelled").is_dir()):
+        data = data / ("confirm" if held_out else "labelled")
     sets = []
     for file in sorted(data.rglob("queries.jsonl")) if data else ():
         catalog = json.loads(file.with_name("catalog.json").read_text(encoding="utf-8"))
@@ -27,7 +32,7 @@ def labelled_sets(data):
         sets.append(
             LabelledSet(file.parent.name, catalog.get("entries") or catalog["annexes"], queries)
         )
-    if data and not sets:
+    if data and not sets and not held_out:
         raise SystemExit(f"{data} has no folder with a catalog.json and a queries.jsonl")
     return sets
 

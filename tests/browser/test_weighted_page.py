@@ -4,7 +4,8 @@ from figures.weighted_points import PRESETS
 from tests.browser.support import lit, settle, slugs
 
 SAYS = {
-    "a related word": "matched related word 'slow'",
+    "meaning": "alike in meaning",
+    "pasted": "(pasted, so",
     "typos": "matched typo 'certificate'",
     "words side by side": "stand side by side",
     "background": "background, so halved",
@@ -29,16 +30,42 @@ def test_each_preset_shows_its_kind_of_match_and_the_words_add_up(page, preset):
 
 
 @pytest.mark.parametrize(
-    ("preset", "is_routed"),
+    ("preset", "ending"),
     [
-        ("the same, refused", False),
-        ("off topic, and let through", True),
-        ("small talk", False),
-        ("a good match", True),
+        ("the same, strictly", "too_weak"),
+        ("not covered, let through", "ranked"),
+        ("only conversation", "small_talk"),
+        ("a task, strictly", "ranked"),
     ],
 )
-def test_the_threshold_decides_the_path(page, preset, is_routed):
+def test_the_threshold_decides_the_path(page, preset, ending):
     figure = page.locator("[data-figure=weighted_confidence]")
     figure.get_by_role("button", name=preset).click()
     settle(page)
-    assert bool(slugs(figure)) == ("ranked" in lit(figure)) == is_routed
+    assert ending in lit(figure)
+    assert bool(slugs(figure)) == (ending == "ranked")
+
+
+def test_the_problem_lands_on_the_map_as_it_is_typed(page):
+    figure = page.locator("[data-figure=weighted_map]")
+    pins = set()
+    for problem, slug in [
+        ("expired ssl", "certificate-renewal"),
+        ("sluggish sql", "slow-query-plans"),
+    ]:
+        figure.get_by_label("Problem").fill(problem)
+        settle(page)
+        assert figure.locator(".nearest").get_attribute("data-entry") == slug
+        pins.add(figure.locator(".pin").get_attribute("style"))
+    assert len(pins) == 2
+
+
+@pytest.mark.parametrize("problem", ["retry a failing call", " ".join(sorted(SAYS.values()))])
+def test_each_column_of_the_grid_adds_up(page, problem):
+    figure = page.locator("[data-figure=weighted_grid]")
+    figure.get_by_label("Problem").fill(f"{problem} cache queue rollback forecast schema")
+    settle(page)
+    for column in (2, 3, 4):
+        cells = figure.locator(f"td:nth-child({column})")
+        points = sum(map(int, cells.locator("span").all_inner_texts()))
+        assert points == int(cells.locator(".sum").inner_text())

@@ -130,7 +130,7 @@ class _Writer:
             by_word.append(leaf(f"from {counted(len(rest), 'more word')}", total))
         by_word.append(leaf("rounding", cosine - math.fsum(node.value for node in by_word)))
         above_chance = [
-            Explanation.sum("likeness", [node for node in by_word if node.value]),
+            Explanation.sum("likeness", [node for node in by_word if abs(node.value) > 1e-9]),
             leaf("what is only chance", -chance),
         ]
         factors = (

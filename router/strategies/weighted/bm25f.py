@@ -4,6 +4,7 @@ Every factor is rounded before it is used, so that platforms agree and a reader 
 """
 
 import math
+from array import array
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
 from operator import add
@@ -52,14 +53,16 @@ class Statistics:
         self.marks = corpus.postings(MARKS)
         wanted = [weighed for weighed in FIELDS if include_notes or weighed.tier != "notes"]
         found = [(weighed, corpus.postings(weighed.field)) for weighed in wanted]
-        self.fields = [_scored(weighed, postings) for weighed, postings in found if postings]
+        held = [(weighed, postings) for weighed, postings in found if postings]
+        name = "weighted-factors" if include_notes else "weighted-factors-without-notes"
+        factors = array("d", corpus.summary(name, partial(_factors, held, self.size)))
+        *units, self.focus = (
+            factors[self.size * number : self.size * (number + 1)].tolist()
+            for number in range(len(held) + 1)
+        )
+        self.fields = [ScoredField(*pair, own) for pair, own in zip(held, units, strict=True)]
         self.rarity: Callable[[int], float] = cache(partial(rarity, size=self.size or 1))
         self.rarest = self.rarity(1)
-        breadths = [0] * self.size
-        for weighed, postings, _ in self.fields:
-            share = round(100 * weighed.weight / (weighed.weight + K1))
-            breadths = list(map(add, breadths, map(share.__mul__, postings.distinct)))
-        self.focus = _each(partial(focus, usual=sum(breadths) / (self.size or 1)), breadths)
 
     def counts(self, term: str) -> dict[int, float]:
         """The weighted count of a term in each entry that has it, and does not disown it."""
@@ -91,10 +94,20 @@ class Statistics:
         return [(field, times) for field, times in found if times]
 
 
-def _scored(weighed: Weighed, postings: Postings) -> ScoredField:
+def _factors(fields: Sequence[tuple[Weighed, Postings]], size: int) -> bytes:
+    """Each field's `units`, and then each entry's focus."""
+    factors, breadths = array("d"), [0] * size
+    for weighed, postings in fields:
+        factors.fromlist(_units(weighed, postings))
+        share = round(100 * weighed.weight / (weighed.weight + K1))
+        breadths = list(map(add, breadths, map(share.__mul__, postings.distinct)))
+    factors.fromlist(_each(partial(focus, usual=sum(breadths) / (size or 1)), breadths))
+    return factors.tobytes()
+
+
+def _units(weighed: Weighed, postings: Postings) -> list[float]:
     average = postings.average_length
-    units = _each(lambda length: weighed.weight * length_factor(length, average), postings.lengths)
-    return ScoredField(weighed, postings, units)
+    return _each(lambda length: weighed.weight * length_factor(length, average), postings.lengths)
 
 
 def _each(work_out: Callable[[int], float], numbers: Iterable[int]) -> list[float]:

@@ -1,7 +1,7 @@
 """Likeness by the caller's own model, in place of the table."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from router.catalog.entry import Entry
@@ -10,22 +10,23 @@ from router.index.corpus import Corpus, Embed
 from router.index.fields import routing_phrases
 from router.index.matrix import Matrix
 from router.index.parts import Record
-from router.index.vectors import rounded
+from router.index.vectors import length_of, rounded
+from router.lexicon import english
 from router.strategies.weighted import fields
 from router.strategies.weighted.meaning import NO_LIKENESS, Likeness, likeness_of
 from router.strategies.weighted.problem import Problem
 from router.strategies.weighted.settings import MODEL_MEANING
-from router.text.words import words
 
 _MOST_CHARACTERS = 2_000
 # Finer than the table's: a model has more dimensions, and may use them unevenly.
-_LENGTH = 64
+_LENGTH = 80
+_NAME = 0.3
 # With fewer entries than this, the least alike may still be the answer.
 _FEWEST_TO_FIND_CHANCE = 5
 
 
 class ModelMeaning:
-    """The model sees each entry once, all in one call, and then each problem."""
+    """The model sees all the entries once, in one call, and then each problem."""
 
     def __init__(self, corpus: Corpus) -> None:
         assert corpus.embed is not None
@@ -52,17 +53,19 @@ class ModelMeaning:
         return found._replace(is_from_model=True)
 
 
-def entry_text(entry: Entry) -> str:
-    """What the model is shown of an entry."""
-    name = " ".join(dict.fromkeys(words(fields.NAME.field.text(entry))))
+def _texts(entry: Entry) -> tuple[str, str]:
+    """What the model is shown of an entry: all that describes it, and its name alone."""
+    name = " ".join(dict.fromkeys(english().words(fields.NAME.field.text(entry)))) or entry.slug
     phrases = ", ".join((*routing_phrases(entry), *entry.tags))
     texts = (name, fields.wanted_and_refused(entry)[0].rstrip(". "), phrases)
-    return ". ".join(filter(None, texts))[:_MOST_CHARACTERS]
+    return ". ".join(filter(None, texts))[:_MOST_CHARACTERS], name[:_MOST_CHARACTERS]
 
 
-def _entry_vectors(embed: Embed, entries: Sequence[Entry]) -> list[bytes]:
-    found = _embedded(embed, list(map(entry_text, entries)))
-    return [rounded(vector, _LENGTH) for vector in found]
+def _entry_vectors(embed: Embed, entries: Sequence[Entry]) -> Iterator[bytes]:
+    found = _embedded(embed, [text for entry in entries for text in _texts(entry)])
+    for whole, name in zip(found[::2], found[1::2], strict=True):
+        share = _NAME * length_of(whole) / length_of(name)
+        yield rounded([a + share * b for a, b in zip(whole, name, strict=True)], _LENGTH)
 
 
 def _embedded(embed: Embed, texts: list[str]) -> list[list[float]]:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from operator import mul
 from typing import NamedTuple, Protocol
 
@@ -26,6 +27,9 @@ _MOST_UNKNOWN = 0.6
 _LONG = 200
 _UNIT = 1 << 20
 _MAIN_TIER = "family_text"
+_SIGNED = bytes(byte ^ ZERO for byte in range(256))
+# Every row of a result asks for the same words.
+_numbers = lru_cache(maxsize=64)(SPACE.numbers)
 # At this length, an entry's numbers nearly all fit in four bits.
 _ENTRY_LENGTH = 32
 _CLIPPED = bytes([min(max(number, ZERO - 8), ZERO + 7) for number in range(256)])
@@ -149,11 +153,11 @@ def shares_of(problem: Problem, corpus: Corpus, position: int) -> Shares:
     by_word = [found.vector for found in counted]
     asked = sum(by_word)
     lengths = SPACE.length(asked) * _ENTRY_LENGTH
+    signed = memoryview(record.translate(_SIGNED)).cast("b")
 
     def share(packed: int, start: int = 0) -> float:
-        numbers = SPACE.numbers(packed)
-        dot: int = sum(map(mul, numbers, record[start : start + DIMENSIONS]))
-        return (dot - ZERO * sum(numbers)) / lengths
+        dot: int = sum(map(mul, _numbers(packed), signed[start : start + DIMENSIONS]))
+        return dot / lengths
 
     others = range(DIMENSIONS, len(record), DIMENSIONS + 1)
     by_tier = {TIERS[record[start]]: share(asked, start + 1) for start in others}

@@ -41,4 +41,4 @@ CHANCE = 0.05
 FAINT = 0.13
 MEANING = 1.2
 # A caller's model reads sentences whole, and so is trusted further.
-MODEL_MEANING = 1.5
+MODEL_MEANING = 1.3

@@ -3,6 +3,7 @@ import math
 import pytest
 
 from router import Entry, Router, RouterError
+from tests.minilm import run_recipe
 from tests.support import assert_adds_up, catalog_of, slugs
 
 TOPICS = [("dog", "hund"), ("cat", "katze"), ("bird", "vogel"), ("fish", "fisch"), ("cow", "kuh")]
@@ -32,7 +33,7 @@ def test_each_entry_is_embedded_once_even_through_an_edit():
     router.route("Hund")
     router.using(min_confidence=0.2).route("Kuh")
     router.edited([Entry(slug="e9", description="Wash the cow.")]).route("Kuh")
-    assert [len(texts) for texts in calls] == [5, 1, 1, 1, 1]
+    assert [len(texts) for texts in calls] == [2 * 5, 1, 1, 2, 1]
 
 
 def test_related_words_off_never_calls_the_model():
@@ -44,7 +45,7 @@ def test_related_words_off_never_calls_the_model():
     ("embed", "says"),
     [
         (lambda texts: None, "a list of numbers for each text"),
-        (lambda texts: [[1.0]], "1 vectors for 5 texts"),
+        (lambda texts: [[1.0]], "1 vectors for 10 texts"),
         (lambda texts: [[1.0] * n for n in range(len(texts))], "one length"),
         (lambda texts: [[math.nan, 1] for _ in texts], "not finite"),
         (lambda texts: [[1.0] * len(texts) for _ in texts], "one model for both"),
@@ -53,3 +54,15 @@ def test_related_words_off_never_calls_the_model():
 def test_a_bad_answer_from_the_model_is_named(embed, says):
     with pytest.raises(RouterError, match=says):
         Router(PETS, "weighted", embed=embed).route("a cat")
+
+
+def test_the_manuals_recipe_runs():
+    try:
+        names, printed = run_recipe()
+    except FileNotFoundError as error:
+        pytest.skip(f"the model cannot be downloaded: {error}")
+    assert "the caller's model finds them alike" in printed
+    assert (
+        slugs(names["router"].route("the padlock in the browser went red"))[0]
+        == "certificate-renewal"
+    )
