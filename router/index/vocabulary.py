@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 
 _BLOCK = 32
-_MOST_UNPACKED = 34_000
 # Neither byte occurs in UTF-8.
 _AFTER_TERM, _AFTER_BLOCK = b"\xff", b"\xfe"
 
@@ -17,6 +16,9 @@ def encoded(term: str) -> bytes:
 
 class Vocabulary:
     """Terms are numbered in order. A search finds the block by its first term, then looks in it."""
+
+    # An unpacked term takes a hundred bytes.
+    most_unpacked = 8_000
 
     def __init__(self, firsts: list[bytes], blocks: list[bytes]) -> None:
         self._firsts = firsts
@@ -38,7 +40,7 @@ class Vocabulary:
         if self._numbers is not None:
             return self._numbers.get(term, -1)
         self._searches_left -= 1
-        if not self._searches_left and len(self._blocks) <= _MOST_UNPACKED // _BLOCK:
+        if not self._searches_left and len(self._blocks) <= self.most_unpacked // _BLOCK:
             terms = [key.decode("utf-8", "surrogatepass") for key in self.keys()]
             self._numbers = dict(zip(terms, count()))
         key = term.encode("utf-8", "surrogatepass")

@@ -45,6 +45,8 @@ class Words:
     def __init__(self, data: bytes) -> None:
         firsts, blocks, weights, scales, talk, verbs, constants = map(bytes, _sections(data))
         self._keys = Vocabulary.from_sections(firsts, blocks)
+        # Every catalog shares this one.
+        self._keys.most_unpacked = 2 * len(scales)
         self.chunk_words = Memo(self.whole_words).__getitem__
         self.facts = Memo(lambda word: self.facts_of(word, self.rows(word)), 8_000).__getitem__
         self._weights = weights

@@ -30,6 +30,7 @@ _PLAIN_LETTERS = str.maketrans(
 )
 _FIRST_CYRILLIC = "\u0400"
 _LONGEST_STEMMED = 40
+_MOST_KEPT = 10_000
 Value = TypeVar("Value")
 
 
@@ -176,6 +177,12 @@ _words_memo, _terms_memo, _stems_memo = Memo(_split_chunk), Memo(_stem_chunk), M
 chunk_words = _words_memo.__getitem__
 chunk_terms = _terms_memo.__getitem__
 term_of = _stems_memo.__getitem__
+
+
+def forget_catalog_words() -> None:
+    """Free what analysing a large catalog left behind. Problems repeat little of it."""
+    if len(_terms_memo) > _MOST_KEPT:
+        forget_words()
 
 
 def forget_words() -> None:

@@ -57,7 +57,7 @@ class Statistics:
         name = "weighted-factors" if include_notes else "weighted-factors-without-notes"
         factors = array("d", corpus.summary(name, partial(_factors, held, self.size)))
         *units, self.focus = (
-            factors[self.size * number : self.size * (number + 1)].tolist()
+            factors[self.size * number : self.size * (number + 1)]
             for number in range(len(held) + 1)
         )
         self.fields = [ScoredField(*pair, own) for pair, own in zip(held, units, strict=True)]

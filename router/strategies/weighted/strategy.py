@@ -14,6 +14,7 @@ from router.strategies.weighted.problem import Problem
 from router.strategies.weighted.ranking import WeightedRanking
 from router.strategies.weighted.settings import DEFAULT_LIMIT, WeightedSettings
 from router.strategies.weighted.terms import QueryTerms
+from router.text.words import forget_catalog_words
 
 
 class Weighted(Strategy[WeightedSettings]):
@@ -90,7 +91,9 @@ class Weighted(Strategy[WeightedSettings]):
 
     def _rank(self, problem: Problem, candidates: Mask) -> WeightedRanking:
         least = self.settings.min_confidence
-        return WeightedRanking(self.corpus, problem, self._meaning, candidates, least)
+        ranking = WeightedRanking(self.corpus, problem, self._meaning, candidates, least)
+        forget_catalog_words()
+        return ranking
 
     @cached_property
     def _meaning(self) -> Meaning | None:

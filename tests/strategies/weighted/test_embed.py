@@ -62,7 +62,6 @@ def test_the_manuals_recipe_runs():
     except FileNotFoundError as error:
         pytest.skip(f"the model cannot be downloaded: {error}")
     assert "the caller's model finds them alike" in printed
-    assert (
-        slugs(names["router"].route("the padlock in the browser went red"))[0]
-        == "certificate-renewal"
-    )
+    router, paraphrase = names["router"], "the chatbot has amnesia"
+    assert slugs(router.route(paraphrase))[0] == "context-window-compaction"
+    assert not router.using(related_words=False).route(paraphrase).rows
