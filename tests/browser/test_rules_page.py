@@ -40,7 +40,7 @@ def test_each_control_changes_the_ledger_as_it_changes_the_result(page, settings
     assert figure.locator(".total").all_text_contents() == scores
     assert attributes(figure, "[data-used]", "data-used") == [str(result.budget["used"])]
     assert figure.locator(".gauge .is-routed").count() == len(result.rows)
-    assert figure.locator(".gauge .is-over").count() == len(result.warnings)
+    assert figure.locator(".gauge .is-over").count() == (result.budget["used"] > budget)
 
 
 def test_a_path_attaches_a_rule_and_context_stands_in_for_the_problem(page):
