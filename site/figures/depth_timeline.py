@@ -46,6 +46,10 @@ class _Axis:
         share = (_day(iso) - self._first) / (self._last - self._first)
         return round(100 * min(max(share, 0), 1), 2)
 
+    def of(self, row: Row) -> float:
+        """Where a row's date falls. An undated row stands at the start, as it is sorted."""
+        return self.at(row.created) if row.created else 0
+
     def ticks(self) -> list[Html]:
         first, last = date.fromordinal(self._first), date.fromordinal(self._last)
         months = range(first.year * 12 + first.month, last.year * 12 + last.month)
@@ -64,7 +68,9 @@ def render(values: dict[str, Any]) -> Html:
         return join(lead, results(result))
     chunks, window = steps["chunks"].detail["chunks"], steps["profile"].detail["window"]
     rows = sorted(result.rows, key=lambda row: row.entry.created or 0)
-    axis = _Axis([chunk["start"] for chunk in chunks] + [row.created for row in rows])
+    axis = _Axis(
+        [chunk["start"] for chunk in chunks] + [row.created for row in rows if row.created]
+    )
     kept = {chunk["start"] for chunk in chunks if chunk["kept"]}
     lanes = [
         _lane(row, result.rows.index(row) + 1, axis, _note(row, problem), row.chunk in kept)
@@ -125,10 +131,8 @@ def _note(row: Row, problem: str) -> Html:
 
 def _lane(row: Row, place: int, axis: _Axis, note: Html, is_kept: bool) -> Html:
     is_chained = row.match_breakdown["chain"] > 0
-    dot = el(
-        "i", place, class_="chained" if is_chained else None, style=f"left:{axis.at(row.created)}%"
-    )
-    at = axis.at(row.created)
+    at = axis.of(row)
+    dot = el("i", place, class_="chained" if is_chained else None, style=f"left:{at}%")
     beside = f"right:{100 - at:.2f}%" if at > 75 else f"left:{at}%"
     rescued = None if is_kept else el("small", "rescued", style=beside)
     return el(
@@ -142,7 +146,7 @@ def _lane(row: Row, place: int, axis: _Axis, note: Html, is_kept: bool) -> Html:
 
 
 def _chains(rows: Sequence[Row], axis: _Axis) -> Html:
-    points = {row.slug: (axis.at(row.created), lane + 0.5) for lane, row in enumerate(rows)}
+    points = {row.slug: (axis.of(row), lane + 0.5) for lane, row in enumerate(rows)}
     hops = {
         (points[first], points[second])
         for row in rows

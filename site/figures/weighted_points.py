@@ -19,7 +19,10 @@ PRESETS = {
     "typos": {"problem": "certficate expird"},
     "words side by side": {"problem": "DeadLetterQueue"},
     "background": {"problem": "A certificate expired. Can you help me set up renewal?"},
-    "pasted": {"problem": 'Renew this certificate: "the queue is full and its consumers are slow"'},
+    "pasted": {
+        "problem": 'Renew this certificate: "TLS handshake failed because the queue is full and '
+        'its consumers are slow"'
+    },
     "ruled out": {"problem": "release gradually without a rollback"},
     "named outright": {"problem": "use `circuit-breaker` for my retries"},
 }

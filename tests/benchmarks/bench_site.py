@@ -27,8 +27,8 @@ BARE_PYODIDE = {
     "bare.js": 'import { loadPyodide } from "./pyodide/pyodide.mjs";'
     'postMessage((await loadPyodide()).runPython("1"))',
 }
-# From the key's own time stamp until Python's answer is in the page, until it is laid out, and until
-# the next frame is drawn.
+# From the key's own time stamp until Python's answer is in the page, until it is laid out,
+# and until the next frame is drawn.
 NOTE_KEYS = """() => {
     window.timings = [];
     let pressed = null;

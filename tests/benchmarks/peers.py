@@ -80,7 +80,12 @@ def bm25s_peer(entries):
 def bm25s_scorer(entries):
     """Every entry's score, for mixing with another system's."""
     engine, stemmer = _bm25s_index(entries)
-    return lambda problem: engine.get_scores(stemmer.stemWords(_query_words(problem)) or [""])
+
+    def scores(problem):
+        words = stemmer.stemWords(_query_words(problem))
+        return engine.get_scores_from_ids(engine.get_tokens_ids(words))
+
+    return scores
 
 
 def tantivy_peer(entries):
