@@ -16,6 +16,8 @@ _RIVALS = 3
 _ALL_REQUEST = 5
 # The least likeness to an entry: of a phrase, of the words that it adds, and of a word by itself.
 _FITS, _ADDS, _FITS_ALONE = 0.2, 0.15, 0.33
+# Words that the entry never uses are a guess from the vectors, so they need this many times more.
+_GUESSED = 1.35
 # What a phrase gains, as likeness, for a second word, for being in the body, and for being uncut.
 _NOT_ALONE, _QUOTED, _UNCUT = 0.2, 0.2, 0.05
 _PROPER_NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+\b")
@@ -56,13 +58,13 @@ def _fits(phrase: Phrase, subject: Subject, rivals: Sequence[Subject]) -> bool:
     last = phrase.words[-1]
     is_theme = subject.dwells_on(last) and not any(rival.dwells_on(last) for rival in rivals)
     is_related = is_telling(new) and all(map(subject.is_related, new))
+    doubt = 1 if all(map(subject.says, new)) else _GUESSED
     if len(phrase.words) > 1:
-        return is_theme or (
-            is_related and alike >= _FITS and subject.likeness(" ".join(new)) >= _ADDS
-        )
+        adds = subject.likeness(" ".join(new)) >= _ADDS * doubt
+        return is_theme or (is_related and alike >= _FITS and adds)
     # One word draws every problem that has it, so it must not suit a rival better.
     is_own = is_theme or all(alike > rival.likeness(phrase.text) for rival in rivals)
-    return is_related and is_own and alike >= _FITS_ALONE
+    return is_related and is_own and alike >= _FITS_ALONE * doubt
 
 
 def phrases_to_refuse(trial: Trial, drawn_by: Mapping[str, float]) -> list[Phrase]:

@@ -95,7 +95,9 @@ def _is_usable(word: str, known: Container[str]) -> bool:
         return True
     if not 1 < len(word) <= _LONGEST_WORD or not _WORD.fullmatch(word):
         return False
-    if _IDENTIFIER.search(word) and len(words(word)) > 1 and word not in known:
+    is_identifier = _IDENTIFIER.search(word) and len(words(word)) > 1
+    is_numbered = word[-1].isdigit() and not english().knows(word.lower())  # eth1, but not s3
+    if (is_identifier or is_numbered) and word not in known:
         return False
     return not all(part in _FILLER or _is_adverb(part) for part in words(word))
 

@@ -56,6 +56,11 @@ def test_a_phrase_ends_where_its_compound_does():
     assert texts("currently the anomaly detector says") == {"anomaly detector", "detector"}
 
 
+def test_a_numbered_instance_is_left_out_and_a_product_is_not():
+    assert texts("eth1, worker2, S3, oauth2") == {"S3", "oauth2"}
+    assert texts("vue3", "Write vue3 components.") == {"vue3"}
+
+
 def test_an_identifier_counts_only_if_the_entry_knows_it():
     assert texts("DbContext, PriceCalculator", "Pool each DbContext.") == {"DbContext"}
 
