@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from router import __version__
 from router.cli import output
+from router.cli.output import BAD_INPUT
 from router.errors import RouterError
 
 if TYPE_CHECKING:
@@ -65,7 +66,7 @@ def _main(words: list[str]) -> int:
 
         # Left to Python, a fault of ours would exit with 1 and pass for "no match".
         output.warn(f"{traceback.format_exc()}error: the command could not finish")
-    return output.BAD_INPUT
+    return BAD_INPUT
 
 
 def _run(arguments: "Namespace") -> int:
@@ -78,7 +79,7 @@ def _run(arguments: "Namespace") -> int:
         if arguments.json:
             name = type(error).__name__
             output.emit_json({"status": "error", "error": name, "message": str(error)})
-        return output.BAD_INPUT
+        return BAD_INPUT
     return code
 
 

@@ -59,7 +59,7 @@ def _points(row: Row, shown: list[str]) -> Counter[tuple[str, bool]]:
 def _cell(by_word: int, by_meaning: int, most: int) -> Html:
     return join(
         [
-            el("span", points, class_=kind, style=f"--share:{10 + 45 * abs(points) // most}%")
+            el("span", points, class_=kind, style=f"--share:{10 + 32 * abs(points) // most}%")
             for kind, points in (("shared", by_word), ("alike", by_meaning))
             if points
         ]
