@@ -53,7 +53,7 @@ def _is_row(data: dict[str, Any]) -> bool:
 
 def check_columns(columns: Iterable[str], reading: Reading) -> None:
     """Doubt rows in a folder that have no text to route by, or are mostly about other things."""
-    fields = [field_for(column) for column in columns if column]
+    fields = [field_for(column) or near_field(column) for column in columns if column]
     has_text = "description" in fields or "body" in fields
     is_mostly_ours = 2 * fields.count(None) <= len(fields)
     is_ours = (has_text and is_mostly_ours) or not _ROUTING_FIELDS.isdisjoint(fields)
