@@ -11,6 +11,8 @@ const TYPING_MS = 200;
 const OURS = "knowledge-router";
 
 const followers = [];
+// The last few addresses that were written over.
+let replaced = [];
 let unwritten = null;
 let timer = null;
 let freeAt = 0;
@@ -69,6 +71,7 @@ function note() {
 function write() {
   if (unwritten && (unwritten !== location.href || history.state !== OURS)) {
     freeAt = Math.max(freeAt, performance.now()) + PAUSE_MS;
+    replaced = [...replaced.slice(-9), location.href];
     history.replaceState(OURS, "", unwritten);
   }
   forget();
@@ -99,9 +102,15 @@ addEventListener("keydown", (event) => {
 addEventListener("keyup", () => (isKeyDown = false), true);
 // What was typed last must be in the address before the visitor copies it or leaves.
 for (const type of ["click", "blur"]) addEventListener(type, write, true);
-// A reload that comes sooner still has the old address, so the new one is handed on to it.
-const handedOn = () => `${OURS} ${location.href}`;
-addEventListener("pagehide", () => unwritten && keepForTab(handedOn(), unwritten));
-const late = keptForTab(handedOn());
-keepForTab(handedOn(), undefined);
-if (late && history.state === OURS) history.replaceState(OURS, "", late);
+// A reload asks for the address as it was when the reload began, so the last one is handed on to it.
+const handover = `${OURS} ${location.pathname}`;
+addEventListener("pagehide", () => {
+  keepForTab(handover, { replaced, left: location.href, last: unwritten ?? location.href });
+});
+const handed = keptForTab(handover);
+keepForTab(handover, undefined);
+const isReload = performance.getEntriesByType("navigation")[0]?.type === "reload";
+const isWhereItLeft = history.state === OURS && handed?.left === location.href;
+if (isWhereItLeft || (isReload && handed?.replaced.includes(location.href))) {
+  history.replaceState(OURS, "", handed.last);
+}

@@ -42,6 +42,19 @@ def test_typing_changes_the_address_only_in_a_gap_and_a_sudden_reload_loses_no_k
     assert reload(page).get_by_label("Problem").input_value() == "cache stampede"
 
 
+def test_a_slow_reload_loses_no_key_that_reached_the_address_after_it_began(visitor):
+    page = visitor.open("index.html#problem=cache")
+
+    def answer_late(route):
+        page.wait_for_timeout(3 * LINK_LAG_MS)
+        route.continue_()
+
+    page.route("**/index.html", answer_late)
+    page.get_by_label("Problem").press("Control+End")
+    page.keyboard.type(" stampede")
+    assert reload(page).get_by_label("Problem").input_value() == "cache stampede"
+
+
 def test_the_skip_link_keeps_the_state_in_the_address(visitor):
     page = visitor.open("index.html#v=1&problem=cache+stampede")
     page.get_by_role("link", name="Skip to the content").press("Enter")
