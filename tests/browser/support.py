@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 import threading
 from contextlib import contextmanager
 
@@ -174,11 +175,21 @@ def call_view(page, name, *given):
     return page.evaluate(script, [name, list(given)])
 
 
+def fading(page):
+    """The colours that would change gradually, and so lag behind the text when the scheme does."""
+    script = """() => [...new Set([...document.querySelectorAll("*")].flatMap((element) => {
+        const { transitionProperty: names, transitionDuration: time } = getComputedStyle(element);
+        return time === "0s" ? [] : names.split(", ");
+    }))]"""
+    return [name for name in page.evaluate(script) if re.search("^all$|background|color", name)]
+
+
 def assert_accessible(page):
     """axe-core finds nothing and nothing scrolls sideways: wide and light, narrow and dark."""
     for width, scheme in ((360, "dark"), (1280, "light")):
         page.set_viewport_size({"width": width, "height": 800})
         page.emulate_media(color_scheme=scheme)
+        assert fading(page) == []
         found = Axe().run(page).response["violations"]
         assert [(rule["id"], rule["nodes"][0]["html"]) for rule in found] == []
         assert page.evaluate("document.documentElement.scrollWidth") <= width
