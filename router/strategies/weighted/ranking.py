@@ -23,6 +23,10 @@ NO_SHARED_WORD = "No word of the problem is in the entry, and they are not alike
 _CHATTY_SHARE = 0.25
 # An entry for conversation that earns this share of the expected points is what was asked for.
 _ANSWERS = 0.27
+# So is any entry that earns this share by meaning alone.
+_SAYS_THE_SAME = 0.75
+# Below `_CHATTY_SHARE`, each such share of the catalog adds one to the divisor of the log odds.
+_EASING_SHARE = 0.125
 # Log odds that leave rows unless the caller is strict: "retry" alone may be a turn or a search.
 _LEAVES_ROWS = 1.7
 
@@ -51,9 +55,10 @@ class WeightedRanking:
         self._best_points = 0 if self._best is None else self._totals.points[self._best]
         self._lifts = self._lift_named(allowed) if problem.named else {}
         witnesses = self._witnesses()
-        self.talk = self._talk(stances, expected, len(witnesses) == len(problem.said))
-        self.is_conversation = self.talk > 0
         by_meaning = self._likeness.column.at(self._best or 0) / expected if meaning else 0
+        is_keywords = len(witnesses) == len(problem.said)
+        self.talk = self._talk(stances, expected, is_keywords or by_meaning > _SAYS_THE_SAME)
+        self.is_conversation = self.talk > 0
         expected *= thinness(witnesses, problem.weight, by_meaning) * doubt(self.talk)
         if not meaning:
             expected *= WORDS_ALONE
@@ -123,16 +128,19 @@ class WeightedRanking:
             self._ledgers[position] = Ledger(sources, position, points, lift)
         return self._ledgers[position]
 
-    def _talk(self, stances: Stances, expected: float, is_keywords: bool) -> float:
+    def _talk(self, stances: Stances, expected: float, is_asked_for: bool) -> float:
         """The problem's log odds of being conversation, as far as that counts against it here."""
         log_odds = talk(self._problem.all_facts())
         if log_odds <= 0:
             return log_odds
         is_answered = self._best in stances.chatty and self._best_points > _ANSWERS * expected
-        if is_keywords or is_answered:
+        if is_asked_for or is_answered:
             log_odds = min(log_odds, _LEAVES_ROWS)
-        is_chatty_catalog = len(stances.chatty) > self._corpus.size * _CHATTY_SHARE
-        return round(log_odds / 4, 2) if is_chatty_catalog else log_odds
+        share = len(stances.chatty) / (self._corpus.size or 1)
+        if share > _CHATTY_SHARE:
+            return round(log_odds / 4, 2)
+        eased = round(log_odds / (1 + share / _EASING_SHARE), 2)
+        return max(eased, min(log_odds, _LEAVES_ROWS))
 
     def _witnesses(self) -> list[QueryTerm]:
         best, terms = self._best, self._problem.terms.values()

@@ -6,11 +6,12 @@ from tests.support import catalog_of, outcomes, slugs
 
 TECHNIQUES = Router(sample_catalog(), "weighted")
 STRICT = TECHNIQUES.using(min_confidence=STRICT_CONFIDENCE)
+PARTS = {f"part{n}": f"Order spare part {n} from the warehouse." for n in range(20)}
 GREETINGS = catalog_of(
     greeting="Respond to a greeting such as hello, hi or good morning.",
     farewell="Say goodbye when the user leaves.",
     gratitude="Reply when someone says thanks or thank you.",
-    **{f"part{n}": f"Order spare part {n} from the warehouse." for n in range(20)},
+    **PARTS,
 )
 
 
@@ -58,6 +59,28 @@ def test_a_keyword_is_a_search_even_if_it_could_be_a_turn(keyword):
 )
 def test_a_catalog_about_greetings_gets_them(turn, slug):
     assert slugs(Router(GREETINGS, "weighted").route(turn))[0] == slug
+
+
+@pytest.mark.parametrize("problem", ["will you tell me a joke", "can you tell me another joke"])
+def test_an_entry_that_means_the_same_is_not_taken_for_conversation(problem):
+    catalog = catalog_of(jokes="Tell a joke, pun or limerick from the humour database.", **PARTS)
+    assert slugs(Router(catalog, "weighted").route(problem))[:1] == ["jokes"]
+
+
+def test_each_entry_in_everyday_speech_makes_the_catalog_more_lenient():
+    everyday = [
+        ("hobbies", "What do you like to do? Do you have fun?"),
+        ("origin", "Where are you from? Who made you?"),
+        ("repeat", "Can you say that again? What did you say?"),
+    ]
+    holiday = "Company holiday calendar, with the next days off work."
+    log_odds = []
+    for count in range(len(everyday) + 1):
+        catalog = catalog_of(holiday=holiday, **PARTS, **dict(everyday[:count]))
+        trace = Router(catalog, "weighted").route("when are we off work next").to_dict()["trace"]
+        log_odds += [s["detail"]["log_odds"] for s in trace if s["stage"] == "conversation"]
+    assert len(log_odds) == len(everyday) + 1
+    assert log_odds == sorted(set(log_odds), reverse=True)
 
 
 def test_a_request_that_nothing_covers_is_silent_only_when_strict():
