@@ -10,11 +10,12 @@ from pathlib import Path
 from builder.pyodide import stock_pyodide
 from builder.website import build_site
 from tests.benchmarks.workload import grown, real_text
-from tests.browser.support import Visitor, chromium, served, settle, slugs
+from tests.browser.support import Visitor, call_view, chromium, served, settle, slugs
 
 STARTS = 3
 EDITS = 3
 LARGE = 5_000
+PROFILED = 15
 TYPED = "rate limit and back off across multiple LLM providers when retries fail"
 
 NOTE_READY = """new MutationObserver(() => {
@@ -62,6 +63,7 @@ def run(data=None):
         shutil.copytree(stock_pyodide(), stock / "pyodide", dirs_exist_ok=True)
         for name, text in BARE_PYODIDE.items():
             (stock / name).write_text(text)
+        add_profiler(stock)
         with served(ours) as address, served(stock) as stock_address:
             print(f"Chromium {browser.version}, served from this computer.\n")
             report_weight(browser, address)
@@ -70,6 +72,7 @@ def run(data=None):
             entries = grown(real_text(data)[0], LARGE)
             large.write_text(json.dumps({"strategy": "weighted", "entries": entries}))
             report_keystrokes(browser, address, large)
+            report_profile(browser, stock_address)
 
 
 def report_weight(browser, address):
@@ -134,6 +137,23 @@ def report_keystrokes(browser, address, large):
     }
     for name, wait in waits.items():
         print(f"| {name} | {wait:.2f} | {wait / loading:.1%} |")
+
+
+def add_profiler(site):
+    """Only a site with the whole standard library has cProfile."""
+    core = next(site.glob("python/*/core.json"))
+    source = Path(__file__).with_name("in_pyodide.py").read_text(encoding="utf-8")
+    core.write_text(json.dumps(json.loads(core.read_bytes()) | {"site/view/profiler.py": source}))
+
+
+def report_profile(browser, address):
+    for strategy in ("tiered", "weighted"):
+        visitor = Visitor(browser, address)
+        page = visitor.open(f"index.html#strategy={strategy}&problem=a+b")
+        times, shares = call_view(page, "profiler.typing", strategy, TYPED, PROFILED)
+        visitor.context.close()
+        print(f"\n| In Pyodide, {strategy}: {statistics.median(times):.1f} ms a key | Share |")
+        print("|---|--:|", *(f"| {name} | {share:.0%} |" for share, name in shares), sep="\n")
 
 
 def edit_seconds(page, box, text):
