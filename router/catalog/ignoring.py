@@ -4,6 +4,7 @@ import re
 from codecs import BOM_UTF8
 from collections.abc import Sequence
 from fnmatch import fnmatchcase, translate
+from os.path import commonprefix
 from typing import NamedTuple
 
 from router.catalog.trees import Disk, above
@@ -63,6 +64,25 @@ def ignored_by(files: Sequence[IgnoreFile], names: Segments, is_folder: bool) ->
             for pattern in reversed(file.patterns):
                 if pattern.matches(names[file.depth :], is_folder):
                     return "" if pattern.is_negated else file.path
+    return ""
+
+
+def ignored_from(
+    tree: Disk, folder: str, names: Segments, files: Sequence[IgnoreFile], target: str
+) -> str:
+    """The file that ignores a real path, seen from a real folder in which `files` hold."""
+    here, there = tree.names(folder), tree.names(target)
+    shared = len(commonprefix([here, there]))
+    ups, downs = len(here) - shared, there[shared:]
+    names = names[: max(len(names) - ups, 0)]
+    held = [file for file in files if file.depth <= len(names)]
+    for count, name in enumerate(downs, 1):
+        names, path = (*names, name), above(target, len(downs) - count)
+        if ignorer := ignored_by(held, names, not tree.is_file(path)):
+            return ignorer
+        if count < len(downs):
+            is_repository = tree.exists(above(path, 0, ".git"))
+            held = ([] if is_repository else held) + files_in(tree, path, len(names), is_repository)
     return ""
 
 

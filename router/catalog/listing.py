@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from router.catalog import hosts
 from router.catalog.catalog import Notice
-from router.catalog.ignoring import IgnoreFile, files_above, files_in, ignored_by
+from router.catalog.ignoring import IgnoreFile, files_above, files_in, ignored_by, ignored_from
 from router.catalog.sources import Sources
 from router.catalog.trees import Disk, Memory, above, inside
 from router.errors import CatalogError, describe
@@ -219,9 +219,17 @@ class _Walk:
         steps = []
         for name in sorted(children, reverse=True):
             child = inside(path, name)
-            target = self.tree.real(child) if self.tree.is_link(child) else inside(real, name)
-            steps.append(_Step(child, target, (*names, name), *shared))
+            found = _Step(child, inside(real, name), (*names, name), *shared)
+            steps.append(self._followed(found) if self.tree.is_link(child) else found)
         return steps
+
+    def _followed(self, link: _Step) -> _Step:
+        """A link is ignored if what it leads to is."""
+        link = link._replace(real=self.tree.real(link.path))
+        if link.ignored_by or not self._ignores:
+            return link
+        start = link.outer_reals[-1], link.names[:-1], link.ignore_files
+        return link._replace(ignored_by=ignored_from(self.tree, *start, link.real))
 
     def _reason_to_skip(self, step: _Step, children: list[str]) -> str:
         if not _ENVIRONMENT_MARKS.isdisjoint(children):

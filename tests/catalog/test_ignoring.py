@@ -82,6 +82,27 @@ def test_a_source_that_is_named_is_read_but_other_patterns_still_hold_in_it(proj
     assert paths_of(["private/b.secret.md"]) == {"private/b.secret.md"}
 
 
+@pytest.mark.parametrize("source", [".", "docs"])
+@pytest.mark.parametrize(
+    "ignoring", [{".gitignore": "private/"}, {".gitignore": "keys.md"}, {"private/.gitignore": "*"}]
+)
+def test_a_link_does_not_bring_in_what_is_ignored(project, source, ignoring):
+    notes = {"private/keys.md": "Key.", "docs/a.md": "A.", "open/b.md": "B."}
+    links = {"docs/k.md": "../private/keys.md", "docs/all": "../private", "docs/b": "../open"}
+    project({".git/HEAD": ""} | ignoring | notes, links)
+    assert paths_of([source]) == {"docs/a.md", "docs/b/b.md"}
+    assert "docs/k.md" in [n.path for n in survey([source]).catalog.notices if n.skipped]
+    assert "docs/all/keys.md" in paths_of(Sources((source,), ignore=False))
+
+
+def test_a_hosts_link_and_a_named_sources_own_links_are_followed(project):
+    files = {".git/HEAD": "", ".gitignore": "vendor", "vendor/pdf/SKILL.md": skill("pdf")}
+    links = {".claude/skills/pdf": "../../vendor/pdf", "vendor/latest": "pdf"}
+    project(files, links)
+    assert paths_of(["."]) == {".claude/skills/pdf/SKILL.md"}
+    assert paths_of(["vendor"]) == {"vendor/latest/SKILL.md"}
+
+
 def test_ignore_files_stop_at_a_repositorys_root(project):
     project({".gitignore": "*.md", "one/.git/HEAD": "", "one/docs/a.md": "A.", "b.md": "B."})
     assert paths_of(["."]) == paths_of(["one/docs"]) == {"one/docs/a.md"}
