@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from html import unescape
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
@@ -29,6 +30,8 @@ _CHART = re.compile(r"^<!-- chart(?:: (.+))? -->\n+", re.MULTILINE)
 _CHART_MARK = "Chart of columns:"
 # Code this short fits a phone, and a flag that breaks after its hyphens reads as two things.
 _UNBROKEN_CODE = 30
+# On a phone, a row with more characters than this would get a word to a line.
+_LONGEST_ROW = 56
 
 
 class Page(NamedTuple):
@@ -100,6 +103,8 @@ class _Adapt(Treeprocessor):
             names = "".join(mark.itertext()).removeprefix(_CHART_MARK).split(",")
             draw_bars(table, [name.strip() for name in names if name])
             root.remove(mark)
+        for table in root.iter("table"):
+            _mark_if_wordy(table)
         for code in root.iter("code"):
             if len(code.text or "") <= _UNBROKEN_CODE:
                 code.set("class", "unbroken")
@@ -124,6 +129,22 @@ class _Adapt(Treeprocessor):
         else:
             raise BuildError(f"{self._source} links to {link.path}, which does not exist")
         element.set(attribute, link._replace(path=path).geturl())
+
+
+def _mark_if_wordy(table: Element) -> None:
+    """A wordy table is stacked on a phone, so each cell is told its column's heading."""
+    heading, *rows = table.iter("tr")
+    lengths = [sum(len(_text_of(cell)) for cell in row) for row in rows]
+    if table.get("class") or max(lengths, default=0) <= _LONGEST_ROW:
+        return
+    table.set("class", "wordy")
+    for row in rows:
+        for title, cell in zip(heading[1:], row[1:], strict=True):
+            cell.set("data-heading", _text_of(title))
+
+
+def _text_of(element: Element) -> str:
+    return unescape("".join(element.itertext()))
 
 
 def _charts(root: Element) -> Iterator[tuple[Element, Element]]:

@@ -14,7 +14,7 @@ from view.rows import results
 _UNCOVERED = "write a terraform module for our storage buckets"
 CAPTION = "Type a turn of conversation, then a task. Raise the threshold, and see what that costs."
 CONTROLS = (
-    text("problem", "Problem", "ok, roll that back and try again"),
+    text("problem", "Problem", "ok, undo that and try again"),
     slider("min_confidence", "min_confidence", 0.05, 0, 0.8, 0.05),
 )
 PRESETS = {

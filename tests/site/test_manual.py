@@ -59,6 +59,14 @@ def test_a_chart_is_its_table_with_bars_to_scale(write):
         manual.to_html(write(f"<!-- chart: seconds -->\n{table}"), None)
 
 
+def test_only_a_wordy_table_is_labelled_for_stacking(write):
+    table = "| Host | `<a>` & more |\n|---|---|\n| one | {} |\n"
+    wordy = manual.to_html(write(table.format("many words " * 10)), None)
+    assert '<table class="wordy">' in wordy
+    assert '<td data-heading="&lt;a&gt; &amp; more">many' in wordy
+    assert "wordy" not in manual.to_html(write(table.format("few")), None)
+
+
 def test_examples_have_a_home_folder_of_their_own(write, tmp_path, monkeypatch):
     for name in ("HOME", "XDG_CACHE_HOME"):
         monkeypatch.setenv(name, str(tmp_path))
