@@ -18,7 +18,7 @@ Derived = TypeVar("Derived")
 Embed = Callable[[list[str]], Sequence[Sequence[float]]]
 
 _CACHE_BYTES_AN_ENTRY = 1_500
-_LEAST_CACHE_BYTES = 24_000_000
+_LEAST_CACHE_BYTES = 20_000_000
 
 
 class Contents:
