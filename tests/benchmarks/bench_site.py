@@ -16,7 +16,12 @@ STARTS = 3
 EDITS = 3
 LARGE = 5_000
 PROFILED = 15
-TYPED = "rate limit and back off across multiple LLM providers when retries fail"
+# A key meets the next frame by chance, so a steady median takes a few hundred.
+TYPED = (
+    "rate limit and back off across multiple LLM providers when retries fail",
+    "the nightly job writes duplicate records after a restart of the queue",
+    "find out why a slow query ignores its index on the largest table",
+)
 
 NOTE_READY = """new MutationObserver(() => {
     if (document.documentElement.dataset.engine === "ready") window.readyAt ??= performance.now();
@@ -150,7 +155,7 @@ def report_profile(browser, address):
     for strategy in ("tiered", "weighted"):
         visitor = Visitor(browser, address)
         page = visitor.open(f"index.html#strategy={strategy}&problem=a+b")
-        times, shares = call_view(page, "profiler.typing", strategy, TYPED, PROFILED)
+        times, shares = call_view(page, "profiler.typing", strategy, TYPED[0], PROFILED)
         visitor.context.close()
         print(f"\n| In Pyodide, {strategy}: {statistics.median(times):.1f} ms a key | Share |")
         print("|---|--:|", *(f"| {name} | {share:.0%} |" for share, name in shares), sep="\n")
@@ -164,9 +169,10 @@ def edit_seconds(page, box, text):
 
 
 def time_typing(page, name):
-    page.get_by_label("Problem").fill("")
     settle(page).evaluate(NOTE_KEYS)
-    page.get_by_label("Problem").press_sequentially(TYPED, delay=100)
+    for text in TYPED:
+        page.get_by_label("Problem").fill("")
+        settle(page).get_by_label("Problem").press_sequentially(text, delay=100)
     *earlier, painted = zip(*page.evaluate("timings"), strict=True)
     medians = map(statistics.median, (*earlier, painted))
     figures = (*medians, statistics.quantiles(painted, n=20)[-1])
