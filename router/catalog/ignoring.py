@@ -4,7 +4,6 @@ import re
 from codecs import BOM_UTF8
 from collections.abc import Sequence
 from fnmatch import fnmatchcase, translate
-from os.path import commonprefix
 from typing import NamedTuple
 
 from router.catalog.trees import Disk, above
@@ -72,7 +71,8 @@ def ignored_from(
 ) -> str:
     """The file that ignores a real path, seen from a real folder in which `files` hold."""
     here, there = tree.names(folder), tree.names(target)
-    shared = len(commonprefix([here, there]))
+    pairs = list(zip(here, there, strict=False))
+    shared = next((at for at, (ours, theirs) in enumerate(pairs) if ours != theirs), len(pairs))
     ups, downs = len(here) - shared, there[shared:]
     names = names[: max(len(names) - ups, 0)]
     held = [file for file in files if file.depth <= len(names)]
