@@ -1,6 +1,5 @@
 """Say which skills, rules, tools and runbooks are relevant to a problem, and exactly why."""
 
-from importlib import import_module
 from time import time_ns
 
 TYPE_CHECKING = False
@@ -62,6 +61,8 @@ _HOMES = {
 if not TYPE_CHECKING:
 
     def __getattr__(name):
+        from importlib import import_module
+
         for module, names in _HOMES.items():
             if name in names.split():
                 globals()[name] = getattr(import_module(f"{__name__}.{module}"), name)

@@ -8,7 +8,6 @@ from router.errors import RouteError, describe, did_you_mean
 from router.frozen import Frozen, field
 
 Value = TypeVar("Value")
-AnySettings = TypeVar("AnySettings", bound="Settings")
 
 
 def setting(
@@ -28,7 +27,7 @@ class Settings(Frozen):
             if wanted := limits and _wanted(value, declared["default"], **limits):
                 raise RouteError(f"setting {name} must be {wanted}, not {describe(value)}")
 
-    def updated(self: AnySettings, changes: Mapping[str, Any]) -> AnySettings:
+    def updated(self: "AnySettings", changes: Mapping[str, Any]) -> "AnySettings":
         """A copy with some fields changed."""
         names = list(self._declared)
         for name in changes:
@@ -36,6 +35,10 @@ class Settings(Frozen):
                 hint = did_you_mean(str(name), names) or f" It has: {', '.join(names)}."
                 raise RouteError(f"this strategy has no setting {describe(name)}.{hint}")
         return self.__replace__(**changes)
+
+
+# A bound in quotes would be compiled, and the first `compile` of a process takes a millisecond.
+AnySettings = TypeVar("AnySettings", bound=Settings)
 
 
 def _wanted(value: Any, default: object, low: float, high: float, choices: tuple[str, ...]) -> str:

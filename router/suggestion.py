@@ -3,21 +3,17 @@
 The prompt hook and the manual's figure both decide here, so nothing here touches a file.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Container, Iterator, Mapping
 from functools import partial
 from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from router.catalog.entry import Entry
 from router.render.cards import Card, card_text, included_card, row_card
+from router.result import Result
+from router.router import Router
 from router.text.patterns import lazy_pattern
-
-if TYPE_CHECKING:
-    from router.catalog.entry import Entry
-    from router.result import Result
-    from router.router import Router
 
 MOST_CARDS = 3
 MOST_CHARACTERS = 2_000

@@ -18,7 +18,7 @@ from router.errors import CatalogError, describe
 NAME = "knowledge-router"
 # How the program is known in a command: by its script, or by the import that stands in for one.
 PROGRAM = r"knowledge[-_]router|router\.cli"
-_START = "import sys; sys.path[0] = sys.argv.pop(1); from router.cli import main; sys.exit(main())"
+_START = "import sys; sys.path[0] = sys.argv.pop(1); from router.cli import program; program()"
 
 
 class Target(NamedTuple):

@@ -3,9 +3,9 @@
 import json
 import os
 import time
-from binascii import crc32
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from zlib import crc32
 
 from router.errors import RouterError
 from router.store import cache_folder

@@ -1,10 +1,10 @@
 """The command line. Exit 0: routed or passed; 1: no match or failed; 2: could not run."""
 
 import gc
+import os
 import sys
 from collections.abc import Sequence
-from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NoReturn
 
 from router import __version__
 from router.cli import output
@@ -32,6 +32,11 @@ _ABOUT = "Say which skills, rules, tools and runbooks fit a problem, and exactly
 _EXIT_CODES = "Exit codes: 0 routed or passed, 1 no match or failed, 2 bad input or could not run."
 _INTERRUPTED = 130
 _OBJECTS_BETWEEN_COLLECTIONS = 500_000
+
+
+def program() -> NoReturn:
+    """The installed command. `main` has flushed its output, so Python need not be taken apart."""
+    os._exit(main())
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -86,6 +91,7 @@ def _run(arguments: "Namespace") -> int:
 def _parse(argv: list[str]) -> "Namespace":
     """Only the chosen command's parser is built, since every run pays for this."""
     from argparse import ArgumentParser, HelpFormatter
+    from importlib import import_module
 
     from router.cli.sources import with_catalog_flags
 

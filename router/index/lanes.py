@@ -6,7 +6,6 @@ Adding two such integers adds every entry's points at once, in C. Rare terms sta
 import sys
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from heapq import heappop, heappush
 from itertools import chain
 from operator import add
 from typing import Any, NamedTuple, TypeVar
@@ -153,6 +152,8 @@ class Totals:
         Entries are scored by falling ceiling, and one is final once no later ceiling can beat it.
         `score` gives None for an entry to leave out. Ties go by position.
         """
+        from heapq import heappop, heappush
+
         points = self.points
         waiting: list[tuple[Any, int]] = []
         for position in self.ranked(floor):

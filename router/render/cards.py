@@ -1,17 +1,13 @@
 """Entries as cards: enough for an agent to choose one and open it, at a few lines each."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from router.catalog.entry import Entry
+from router.explanation import Explanation
+from router.row import Row
+from router.stages.run import Included
 from router.text.display import one_line, printable
-
-if TYPE_CHECKING:
-    from router.catalog.entry import Entry
-    from router.explanation import Explanation
-    from router.row import Row
-    from router.stages.run import Included
 
 _DESCRIPTION_WIDTH = 200
 _MOST_WORDS = 6

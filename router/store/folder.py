@@ -3,8 +3,8 @@
 import os
 import sys
 import time
-from binascii import crc32
 from contextlib import suppress
+from zlib import crc32
 
 # For the sources in use, and again for all others together.
 MOST_BYTES = 256 * 1024 * 1024

@@ -3,9 +3,9 @@
 import json
 import os
 import sys
-from binascii import crc32
 from collections.abc import Callable
 from contextlib import suppress
+from zlib import crc32
 
 from router.catalog import Catalog
 from router.catalog.files import PathLike

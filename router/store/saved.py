@@ -2,11 +2,11 @@
 
 import json
 from array import array
-from binascii import crc32
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import count
 from typing import Any
+from zlib import crc32
 
 from router.catalog import Catalog, Entry, Notice
 from router.catalog.validation import parse_entry

@@ -4,9 +4,9 @@ import json
 import os
 import time
 from array import array
-from binascii import crc32
 from itertools import accumulate
 from typing import Any
+from zlib import crc32
 
 from router.catalog import Entry, Notice
 from router.catalog.loading import Progress, survey, usable

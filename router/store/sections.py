@@ -3,9 +3,9 @@
 import os
 from _thread import allocate_lock, get_ident
 from array import array
-from binascii import crc32
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from zlib import crc32
 
 _MOST_SECTIONS = 15
 _HEAD_BYTES = 8 * (_MOST_SECTIONS + 2)

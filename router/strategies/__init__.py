@@ -1,6 +1,5 @@
 """The six strategies. Each is imported only when chosen, to keep start-up short."""
 
-from importlib import import_module
 from typing import Any
 
 from router.catalog.catalog import STRATEGY_NAMES
@@ -14,5 +13,6 @@ def strategy_class(name: str) -> type[Strategy[Any]]:
         raise RouteError(
             f"unknown strategy {describe(name)}; use one of {', '.join(STRATEGY_NAMES)}"
         )
-    found: type[Strategy[Any]] = getattr(import_module(f"{__name__}.{name}"), name.title())
+    package = __import__(f"{__name__}.{name}", fromlist=[name.title()])
+    found: type[Strategy[Any]] = getattr(package, name.title())
     return found

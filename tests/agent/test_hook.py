@@ -238,7 +238,8 @@ def test_the_installed_hook_starts_without_the_parser_or_the_readers(skills):
         printed = subprocess.check_output(command, input=GOOD, env=environment).decode()
     answer, modules = printed.splitlines()
     assert names_in(context_of(answer)) == ["pdf-forms"]
-    assert not {"argparse", "dataclasses", "router.catalog.readers"} & set(modules.split())
+    unwanted = {"argparse", "binascii", "dataclasses", "heapq", "router.catalog.readers"}
+    assert not unwanted & set(modules.split())
 
 
 def test_closed_input_is_named(skills, monkeypatch):

@@ -12,10 +12,15 @@ from tests.cli.running import run
 from tests.support import ROOT, catalog_of
 
 TEXT = "Grow a volume… ├─ café · 限"
+# The installed command leaves without Python's own last flush.
+STARTS = {
+    "module": ("-m", "router"),
+    "installed": ("-c", "from router.cli import program; program()"),
+}
 
 
-@pytest.fixture
-def command(tmp_path):
+@pytest.fixture(params=STARTS)
+def command(request, tmp_path):
     catalog = catalog_of(disk={"description": TEXT, "body": TEXT}, dns="Edit a record.")
     (tmp_path / "catalog.json").write_text(json.dumps(catalog))
     (tmp_path / "queries.jsonl").write_text('{"problem": "volume", "relevant": ["dns"]}')
@@ -23,7 +28,7 @@ def command(tmp_path):
     def started(line, encoding="utf-8", **streams):
         name, *rest = line.split()
         return subprocess.run(
-            [sys.executable, "-m", "router", name, "--catalog=catalog.json", *rest],
+            [sys.executable, *STARTS[request.param], name, "--catalog=catalog.json", *rest],
             cwd=tmp_path,
             env={
                 "PYTHONPATH": str(ROOT),
