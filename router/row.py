@@ -26,6 +26,7 @@ class Row:
         "_breakdown",
         "_card",
         "_details",
+        "_remark",
         "confidence",
         "entry",
         "position",
@@ -66,10 +67,12 @@ class Row:
         breakdown: Callable[[int], dict[str, float]] | None = None,
         card: Callable[[Entry], Mapping[str, Any]] | None = None,
         details: Callable[[int], Mapping[str, Any]] | None = None,
+        remark: Callable[[int], str] | None = None,
     ) -> None:
         """`breakdown`, with `details` if there are any, saves building an account to draw a bar.
 
         `card` gives those of the `details` that stand in for the entry's description and tags.
+        `remark` gives that one of them alone.
         """
         self.entry = entry
         self.position = position
@@ -79,6 +82,7 @@ class Row:
         self._breakdown = breakdown
         self._card = card
         self._details = details
+        self._remark = remark
 
     @property
     def account(self) -> Account:
@@ -140,6 +144,11 @@ class Row:
         if self._details:
             return self._details(self.position)
         return {} if self._breakdown else self.account.details
+
+    @property
+    def caption(self) -> str:
+        """The `remark`, if the strategy gives one, without working out the other details."""
+        return self._remark(self.position) if self._remark else self.details.get("remark", "")
 
     def to_dict(self) -> dict[str, Any]:
         """The row as JSON data. It never holds the entry's body or payload."""

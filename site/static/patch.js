@@ -1,5 +1,10 @@
 // Makes an element show new HTML while keeping focus, scroll positions and what is unfolded.
-const keyOf = ({ nodeName, dataset: data }) => `${nodeName} ${data?.slug ?? data?.key ?? data?.fold ?? ""}`;
+function keyOf(node) {
+  if (node.nodeType !== Node.ELEMENT_NODE) return node.nodeName;
+  // `dataset` would make an object for each of the hundreds of nodes that a key changes.
+  const name = node.getAttribute("data-slug") ?? node.getAttribute("data-key") ?? node.getAttribute("data-fold");
+  return name === null ? node.nodeName : `${node.nodeName} ${name}`;
+}
 
 export function patch(element, html) {
   const template = document.createElement("template");
@@ -8,23 +13,40 @@ export function patch(element, html) {
 }
 
 function patchChildren(parent, wanted) {
+  let [place, next] = [parent.firstChild, wanted.firstChild];
+  for (; place && next && keyOf(place) === keyOf(next); place = place.nextSibling, next = next.nextSibling) {
+    patchNode(place, next);
+  }
+  if (place || next) rearrange(parent, from(place), from(next));
+}
+
+function from(first) {
+  const nodes = [];
+  for (let node = first; node; node = node.nextSibling) nodes.push(node);
+  return nodes;
+}
+
+/** Make a parent's last children into the wanted ones, keeping each that has a wanted key. */
+function rearrange(parent, present, wanted) {
+  const before = present[0]?.previousSibling ?? (present.length ? null : parent.lastChild);
   const spare = new Map();
-  for (const node of parent.childNodes) {
+  for (const node of present) {
     const key = keyOf(node);
     if (!spare.has(key)) spare.set(key, []);
     spare.get(key).push(node);
   }
-  const pairs = [...wanted.childNodes].map((next) => [spare.get(keyOf(next))?.shift(), next]);
+  const pairs = wanted.map((next) => [spare.get(keyOf(next))?.shift(), next]);
   for (const nodes of spare.values()) nodes.forEach((node) => node.remove());
-  let place = parent.firstChild;
+  let place = before ? before.nextSibling : parent.firstChild;
   for (const [kept, next] of pairs) {
-    if (kept && !kept.isEqualNode(next)) patchNode(kept, next);
+    if (kept) patchNode(kept, next);
     if (kept && kept === place) place = place.nextSibling;
     else parent.insertBefore(kept ?? next, place);
   }
 }
 
 function patchNode(node, wanted) {
+  if (node.isEqualNode(wanted)) return;
   if (node.nodeType !== Node.ELEMENT_NODE) {
     node.nodeValue = wanted.nodeValue;
     return;
@@ -32,7 +54,8 @@ function patchNode(node, wanted) {
   for (const name of node.getAttributeNames()) {
     if (name !== "open" && !wanted.hasAttribute(name)) node.removeAttribute(name);
   }
-  for (const { name, value } of wanted.attributes) {
+  for (const name of wanted.getAttributeNames()) {
+    const value = wanted.getAttribute(name);
     if (node.getAttribute(name) !== value) node.setAttribute(name, value);
   }
   patchChildren(node, wanted);

@@ -101,7 +101,7 @@ def _part(name: str, fill: str) -> tuple[str, Html]:
 
 def _row(row: Row, drawn_bar: Html, badge: Html | None, link: Link | None) -> Html:
     # Every key that is typed draws every row, and `el` would be most of that time.
-    entry, remark = row.entry, row.details.get("remark")
+    entry, remark = row.entry, row.caption
     slug = escape(entry.slug)
     beside = f'<span class="slug">{slug}</span>' if entry.name != entry.slug else ""
     return Html(

@@ -7,7 +7,7 @@ from router.index.corpus import Corpus
 from router.row import TIERS
 from router.strategies.weighted import fields
 from router.strategies.weighted.bm25f import ScoredField
-from router.strategies.weighted.meaning import Likeness, Shares, shares_of
+from router.strategies.weighted.meaning import Likeness, Shares
 from router.strategies.weighted.problem import Problem
 from router.strategies.weighted.reading import Reading
 from router.strategies.weighted.settings import K1
@@ -81,7 +81,11 @@ class Ledger:
         self.lines.sort(key=lambda line: -line.points)
 
     def by_tier(self) -> dict[str, float]:
-        return {tier: sum([line.tiers.get(tier, 0) for line in self.lines]) for tier in TIERS}
+        sums: dict[str, float] = dict.fromkeys(TIERS, 0)
+        for line in self.lines:
+            for tier, points in line.tiers.items():
+                sums[tier] += points
+        return sums
 
     def details(self) -> dict[str, Any]:
         by_word = [
@@ -90,14 +94,18 @@ class Ledger:
             for word, points, says in _by_word(line)
         ]
         by_word.sort(key=lambda item: -item["points"])  # type: ignore[operator]
+        return {"word_points": by_word, "remark": self.remark()}
+
+    def remark(self) -> str:
         shown = ", ".join(map(_remark, self.lines[:_IN_A_REMARK]))
         rest = len(self.lines) - _IN_A_REMARK
-        return {"word_points": by_word, "remark": shown + (f" and {rest} more" if rest > 0 else "")}
+        return shown + (f" and {rest} more" if rest > 0 else "")
 
     def _words(self) -> Iterator[Line]:
         for found in self.sources.problem.terms.values():
             if points := found.column.at(self.position):
-                best = max(self._matches(found), key=self._points_of)
+                held = list(self._matches(found))
+                best = held[0] if len(held) == 1 else max(held, key=self._points_of)
                 weights = [times * field.units[self.position] for field, times in best.times]
                 tiers = [field.weighed.tier for field, _ in best.times]
                 chief = best.times[weights.index(max(weights))][0].weighed.label
@@ -141,7 +149,7 @@ class Ledger:
                 says = "the caller's model finds them alike"
                 yield Line(problem.text.strip()[:80], "meaning", points, says, {_OWN_TIER: points})
             else:
-                shares = shares_of(problem, self.sources.corpus, self.position)
+                shares = Shares(problem, self.sources.corpus, self.position)
                 tiers = _split(points, list(shares.by_tier), list(shares.by_tier.values()))
                 yield Line("meaning", "meaning", points, "alike in meaning", tiers, shares)
 
@@ -187,13 +195,16 @@ class Ledger:
 def apportion(total: int, weights: Sequence[float]) -> list[int]:
     """Whole shares that add up to a total, in proportion to the weights that are above zero."""
     units = [max(round(weight * 10_000), 0) for weight in weights]
-    shares = [total * unit // (sum(units) or 1) for unit in units]
+    whole = sum(units) or 1
+    shares = [total * unit // whole for unit in units]
     shares[units.index(max(units))] += total - sum(shares)
     return shares
 
 
 def _split(total: int, tiers: Sequence[str], weights: Sequence[float]) -> dict[str, int]:
     split = dict.fromkeys(tiers, 0)
+    if len(split) == 1:
+        return {tiers[0]: total}
     for tier, share in zip(tiers, apportion(total, weights), strict=True):
         split[tier] += share
     return split

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from operator import mul
 from typing import NamedTuple, Protocol
 
@@ -30,6 +30,7 @@ _MAIN_TIER = "family_text"
 _SIGNED = bytes(byte ^ ZERO for byte in range(256))
 # Every row of a result asks for the same words.
 _numbers = lru_cache(maxsize=64)(SPACE.numbers)
+_length = lru_cache(maxsize=1)(SPACE.length)
 # At this length, an entry's numbers nearly all fit in four bits.
 _ENTRY_LENGTH = 32
 _CLIPPED = bytes([min(max(number, ZERO - 8), ZERO + 7) for number in range(256)])
@@ -42,14 +43,6 @@ class Part(NamedTuple):
     tier: str
     weight: float
     text: str
-
-
-class Shares(NamedTuple):
-    """What each word of a problem, and each tier of an entry, adds to their likeness."""
-
-    words: list[str]
-    by_word: list[float]
-    by_tier: dict[str, float]
 
 
 class Likeness(NamedTuple):
@@ -147,23 +140,30 @@ def scaled_parts(entry: Entry, text_vector: Callable[[str], int]) -> Iterator[tu
             yield part, vector * round(part.weight * _UNIT / SPACE.length(vector))
 
 
-def shares_of(problem: Problem, corpus: Corpus, position: int) -> Shares:
+class Shares:
     """A cosine is a sum over the problem's words, and just as well over the entry's tiers."""
-    counted, record = counted_words(problem), corpus.records(_ENTRY_VECTORS)[position]
-    by_word = [found.vector for found in counted]
-    asked = sum(by_word)
-    lengths = SPACE.length(asked) * _ENTRY_LENGTH
-    signed = memoryview(record.translate(_SIGNED)).cast("b")
 
-    def share(packed: int, start: int = 0) -> float:
-        dot: int = sum(map(mul, _numbers(packed), signed[start : start + DIMENSIONS]))
-        return dot / lengths
+    def __init__(self, problem: Problem, corpus: Corpus, position: int) -> None:
+        self._counted = counted_words(problem)
+        record = corpus.records(_ENTRY_VECTORS)[position]
+        asked = sum([found.vector for found in self._counted])
+        self._lengths = _length(asked) * _ENTRY_LENGTH
+        self._signed = memoryview(record.translate(_SIGNED)).cast("b")
+        others = range(DIMENSIONS, len(record), DIMENSIONS + 1)
+        by_tier = {TIERS[record[start]]: self._share(asked, start + 1) for start in others}
+        self.by_tier = {_MAIN_TIER: self._share(asked) - math.fsum(by_tier.values())} | by_tier
 
-    others = range(DIMENSIONS, len(record), DIMENSIONS + 1)
-    by_tier = {TIERS[record[start]]: share(asked, start + 1) for start in others}
-    main = share(asked) - math.fsum(by_tier.values())
-    said = [found.word for found in counted]
-    return Shares(said, list(map(share, by_word)), {_MAIN_TIER: main} | by_tier)
+    @property
+    def words(self) -> list[str]:
+        return [found.word for found in self._counted]
+
+    @cached_property
+    def by_word(self) -> list[float]:
+        return [self._share(found.vector) for found in self._counted]
+
+    def _share(self, packed: int, start: int = 0) -> float:
+        dot: int = sum(map(mul, _numbers(packed), self._signed[start : start + DIMENSIONS]))
+        return dot / self._lengths
 
 
 def _entry_vectors(entries: Sequence[Entry]) -> Iterator[bytes]:

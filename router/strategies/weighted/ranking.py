@@ -166,15 +166,17 @@ class WeightedRanking:
         points, lift = self._totals.points[position], self._lifts.get(position, 0)
         confidence = 1.0 if lift else self._confidence.of(points)
         entry = self._corpus.entries[position]
-        return Row(
-            entry, position, points + lift, self._account, confidence, self._bars, None, self._words
-        )
+        quick = self._bars, None, self._words, self._remark
+        return Row(entry, position, points + lift, self._account, confidence, *quick)
 
     def _bars(self, position: int) -> dict[str, float]:
         return self.ledger(position).by_tier()
 
     def _words(self, position: int) -> Mapping[str, Any]:
         return self.ledger(position).details()
+
+    def _remark(self, position: int) -> str:
+        return self.ledger(position).remark()
 
     def _account(self, position: int) -> Account:
         from router.strategies.weighted.account import account

@@ -37,6 +37,7 @@ def test_every_score_splits_exactly_by_word_and_by_tier(seed, related_words):
         assert [sum(bar.values()) for bar in bars] == [row.score for row in rows]
         record = router.route(problem, limit=4).to_dict()
         assert_adds_up(record)
+        assert [row.caption for row in rows[:4]] == [row["remark"] for row in record["rows"]]
         for row, bar in zip(record["rows"], bars, strict=False):
             assert sum(word["points"] for word in row["word_points"]) == row["score"]
             assert row["match_breakdown"] == bar
