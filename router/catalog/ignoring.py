@@ -82,14 +82,16 @@ def ignored_from(
             return ignorer
         if count < len(downs):
             is_repository = tree.exists(above(path, 0, ".git"))
-            held = ([] if is_repository else held) + files_in(tree, path, len(names), is_repository)
+            held = files_in(tree, path, len(names), is_repository, held)
     return ""
 
 
-def files_in(tree: Disk, folder: str, depth: int, is_repository: bool) -> list[IgnoreFile]:
-    """A folder's own ignore files, the weaker first."""
+def files_in(
+    tree: Disk, folder: str, depth: int, is_repository: bool, outer: Sequence[IgnoreFile]
+) -> list[IgnoreFile]:
+    """The ignore files that hold in a folder, the weaker first. A repository drops the `outer`."""
     paths = [above(folder, 0, ".git/info/exclude")] * is_repository
-    found = []
+    found = [] if is_repository else list(outer)
     for path in (*paths, above(folder, 0, ".gitignore")):
         if data := tree.read(path):
             lines = data.removeprefix(BOM_UTF8).decode("latin-1").replace("\r\n", "\n").split("\n")
@@ -108,7 +110,7 @@ def files_above(tree: Disk, source: str, names: Segments) -> list[IgnoreFile]:
     is_ignored = False
     for up in range(top, 0, -1):
         depth = len(names) - up
-        files += files_in(tree, above(source, up), depth, up == top)
+        files = files_in(tree, above(source, up), depth, up == top, files)
         is_ignored = is_ignored or bool(ignored_by(files, names[: depth + 1], True))
     for file in files:
         anything = (*names[file.depth :], _ANY_NAME)

@@ -252,8 +252,8 @@ class _Walk:
         is_repository = ".git" in children
         if not self._ignores or not (is_repository or ".gitignore" in children):
             return step.ignore_files
-        own = files_in(self.tree, step.path, len(step.names), is_repository)
-        return (*(() if is_repository else step.ignore_files), *own)
+        depth = len(step.names)
+        return tuple(files_in(self.tree, step.path, depth, is_repository, step.ignore_files))
 
     def _exclusion(self, path: str, names: Segments, top: int) -> Notice | None:
         """A glob may start at the source, at the working folder or at the top of the disk."""
