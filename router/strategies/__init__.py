@@ -13,6 +13,7 @@ def strategy_class(name: str) -> type[Strategy[Any]]:
         raise RouteError(
             f"unknown strategy {describe(name)}; use one of {', '.join(STRATEGY_NAMES)}"
         )
+    # Importing `importlib` would add half a millisecond to every call of the hook.
     package = __import__(f"{__name__}.{name}", fromlist=[name.title()])
     found: type[Strategy[Any]] = getattr(package, name.title())
     return found

@@ -13,11 +13,12 @@ export function patch(element, html) {
 }
 
 function patchChildren(parent, wanted) {
-  let [place, next] = [parent.firstChild, wanted.firstChild];
-  for (; place && next && keyOf(place) === keyOf(next); place = place.nextSibling, next = next.nextSibling) {
+  let [done, place, next] = [null, parent.firstChild, wanted.firstChild];
+  while (place && next && keyOf(place) === keyOf(next)) {
     patchNode(place, next);
+    [done, place, next] = [place, place.nextSibling, next.nextSibling];
   }
-  if (place || next) rearrange(parent, from(place), from(next));
+  if (place || next) rearrange(parent, done, from(place), from(next));
 }
 
 function from(first) {
@@ -26,9 +27,8 @@ function from(first) {
   return nodes;
 }
 
-/** Make a parent's last children into the wanted ones, keeping each that has a wanted key. */
-function rearrange(parent, present, wanted) {
-  const before = present[0]?.previousSibling ?? (present.length ? null : parent.lastChild);
+/** Make the children after `done` into the wanted ones, keeping each that has a wanted key. */
+function rearrange(parent, done, present, wanted) {
   const spare = new Map();
   for (const node of present) {
     const key = keyOf(node);
@@ -37,7 +37,7 @@ function rearrange(parent, present, wanted) {
   }
   const pairs = wanted.map((next) => [spare.get(keyOf(next))?.shift(), next]);
   for (const nodes of spare.values()) nodes.forEach((node) => node.remove());
-  let place = before ? before.nextSibling : parent.firstChild;
+  let place = done ? done.nextSibling : parent.firstChild;
   for (const [kept, next] of pairs) {
     if (kept) patchNode(kept, next);
     if (kept && kept === place) place = place.nextSibling;

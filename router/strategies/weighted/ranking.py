@@ -166,8 +166,16 @@ class WeightedRanking:
         points, lift = self._totals.points[position], self._lifts.get(position, 0)
         confidence = 1.0 if lift else self._confidence.of(points)
         entry = self._corpus.entries[position]
-        quick = self._bars, None, self._words, self._remark
-        return Row(entry, position, points + lift, self._account, confidence, *quick)
+        return Row(
+            entry,
+            position,
+            points + lift,
+            self._account,
+            confidence,
+            breakdown=self._bars,
+            details=self._words,
+            remark=self._remark,
+        )
 
     def _bars(self, position: int) -> dict[str, float]:
         return self.ledger(position).by_tier()
