@@ -19,6 +19,13 @@ NOWHERE: Posting = ((), ())
 _FEW_TO_FIND = 16
 
 
+def count_in(posting: Posting, position: int) -> int:
+    """How often one entry has a posting's term."""
+    positions, counts = posting
+    place = bisect_left(positions, position)
+    return counts[place] if place < len(positions) and positions[place] == position else 0
+
+
 class Postings:
     """Raw counts only, so that no entry's data depends on another's.
 
@@ -57,9 +64,7 @@ class Postings:
 
     def count(self, term: str, position: int) -> int:
         """How often one entry has a term."""
-        positions, counts = self.of(term)
-        place = bisect_left(positions, position)
-        return counts[place] if place < len(positions) and positions[place] == position else 0
+        return count_in(self.of(term), position)
 
     def starting_with(self, prefix: str) -> Iterator[str]:
         return self._vocabulary.starting_with(prefix)

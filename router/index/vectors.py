@@ -45,6 +45,13 @@ def rounded(vector: Sequence[float], wanted: int) -> bytes:
     return bytes([round(number / length * wanted) + ZERO for number in vector])
 
 
+def dot(numbers: Sequence[int], others: Sequence[int]) -> int:
+    """Of whole numbers, so that the quicker way of newer Pythons gives the same."""
+    if sys.version_info >= (3, 12):
+        return math.sumprod(numbers, others)
+    return sum(map(mul, numbers, others))
+
+
 def length_of(vector: Sequence[float]) -> float:
     """1 for a vector of zeros, so that it can be divided by."""
     return math.sqrt(math.fsum(map(mul, vector, vector))) or 1

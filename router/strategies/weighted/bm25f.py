@@ -8,10 +8,11 @@ from array import array
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
 from operator import add
+from sys import getsizeof
 from typing import NamedTuple
 
 from router.index.corpus import Corpus
-from router.index.postings import Postings
+from router.index.postings import Posting, Postings, count_in
 from router.strategies.weighted.fields import FIELDS, MARKS, REFUSED, Weighed
 from router.strategies.weighted.settings import K1, LEAST_FOCUS, LEAST_LENGTH_FACTOR, MOST_FOCUS, B
 
@@ -63,6 +64,8 @@ class Statistics:
         self.fields = [ScoredField(*pair, own) for pair, own in zip(held, units, strict=True)]
         self.rarity: Callable[[int], float] = cache(partial(rarity, size=self.size or 1))
         self.rarest = self.rarity(1)
+        # Every row of a result asks after the same terms.
+        self._holding = corpus.cache(partial(_holding, self.fields), _byte_size)
 
     def counts(self, term: str) -> dict[int, float]:
         """The weighted count of a term in each entry that has it, and does not disown it."""
@@ -88,10 +91,21 @@ class Statistics:
 
     def times(self, term: str, position: int) -> list[tuple[ScoredField, int]]:
         """The fields of one entry that have a term, and how often."""
-        if self.marks.count(REFUSED + term, position):
-            return []
-        found = [(field, field.postings.count(term, position)) for field in self.fields]
-        return [(field, times) for field, times in found if times]
+        found = [
+            (field, times)
+            for field, posting in self._holding[term]
+            if (times := count_in(posting, position))
+        ]
+        return [] if found and self.marks.count(REFUSED + term, position) else found
+
+
+def _holding(fields: Sequence[ScoredField], term: str) -> list[tuple[ScoredField, Posting]]:
+    found = [(field, field.postings.of(term)) for field in fields]
+    return [(field, posting) for field, posting in found if posting[0]]
+
+
+def _byte_size(held: list[tuple[ScoredField, Posting]]) -> int:
+    return getsizeof(held) + sum([112 + sum(map(getsizeof, posting)) for _, posting in held])
 
 
 def _factors(fields: Sequence[tuple[Weighed, Postings]], size: int) -> bytes:

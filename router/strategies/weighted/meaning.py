@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, lru_cache
-from operator import mul
 from typing import NamedTuple, Protocol
 
 from router.catalog.entry import Entry
@@ -12,7 +11,7 @@ from router.index.fields import routing_phrases
 from router.index.lanes import LANE_MAX, NOTHING, Column
 from router.index.matrix import Matrix, dot_at
 from router.index.parts import Record
-from router.index.vectors import ZERO
+from router.index.vectors import ZERO, dot
 from router.lexicon import english, text_vectors
 from router.lexicon.table import DIMENSIONS, SPACE
 from router.row import TIERS
@@ -162,8 +161,7 @@ class Shares:
         return [self._share(found.vector) for found in self._counted]
 
     def _share(self, packed: int, start: int = 0) -> float:
-        dot: int = sum(map(mul, _numbers(packed), self._signed[start : start + DIMENSIONS]))
-        return dot / self._lengths
+        return dot(_numbers(packed), self._signed[start : start + DIMENSIONS]) / self._lengths
 
 
 def _entry_vectors(entries: Sequence[Entry]) -> Iterator[bytes]:
