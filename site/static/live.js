@@ -22,6 +22,7 @@ export class Live {
   #lateness = null;
   #isBusy = false;
   #isBehind = false;
+  #early = null;
 
   /** `ask(state, opened)` resolves to HTML by slot. `state` holds only what is not a default. */
   constructor(root, ask, state = {}) {
@@ -47,14 +48,23 @@ export class Live {
     this.change({ [control.name]: control.type === "checkbox" ? String(control.checked) : control.value });
   }
 
-  /** Set some names. One that is undefined, or has its default, leaves the state. */
   change(changes, isStep = false) {
+    this.update(this.stateWith(changes), isStep);
+  }
+
+  /** Start on a change that is about to be made. Nothing is shown unless it is the next one. */
+  expect(changes) {
+    if (!this.#isBusy) this.#early = this.#send(this.stateWith(changes));
+  }
+
+  /** The state with some names set. One that is undefined, or has its default, leaves it. */
+  stateWith(changes) {
     const state = { ...this.state, ...changes };
     for (const [name, value] of Object.entries(changes)) {
       const usual = this.root.querySelector(`[name="${CSS.escape(name)}"]`)?.dataset.default;
       if (value === undefined || value === usual) delete state[name];
     }
-    this.update(state, isStep);
+    return state;
   }
 
   /** Ask again. Back undoes a change that `isStep`, such as an example's. */
@@ -78,13 +88,15 @@ export class Live {
   }
 
   show(slots) {
+    let hasNewControls = false;
     for (const [name, html] of Object.entries(slots)) {
       if (this.#html.get(name) === html) continue;
       const slot = this.root.querySelector(`[data-slot="${name}"]`);
       if (slot) patch(slot, html);
+      hasNewControls ||= slot?.querySelector("[name]");
       this.#html.set(name, html);
     }
-    this.#setControls();
+    if (hasNewControls) this.#setControls();
     this.root.dispatchEvent(new Event("shown"));
   }
 
@@ -110,14 +122,21 @@ export class Live {
     while (this.#isBehind) {
       this.#isBehind = false;
       const { question } = this;
-      const opened = [...this.root.querySelectorAll("[data-fold][open]")].map((fold) => fold.dataset.fold);
-      const slots = await this.ask(this.state, opened).catch((error) => this.#faulty(error));
+      const slots = await this.#send(this.state).answer;
       // Between quick keys, the last key's answer is better than an older one; after a wait it is not.
       const isFresh = this.#answered !== null && !this.root.ariaBusy && this.#answered !== this.question;
       if (question === this.question || isFresh) this.showAnswer(slots, question);
     }
     this.#isBusy = false;
     this.root.dataset.settled = true;
+  }
+
+  #send(state) {
+    const opened = [...this.root.querySelectorAll("[data-fold][open]")].map((fold) => fold.dataset.fold);
+    const [early, asked] = [this.#early, spelled(state) + JSON.stringify(opened)];
+    this.#early = null;
+    if (early?.asked === asked) return early;
+    return { asked, answer: this.ask(state, opened).catch((error) => this.#faulty(error)) };
   }
 
   #faulty(error) {

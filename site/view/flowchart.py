@@ -7,10 +7,14 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from router.flow import Step
 from router.result import Result
+from router.strategies import strategy_class
 from view.markup import Html, el, join
 
 Part = dict[str, Any]
+# A stage that was reached, how many entries went on from it, and how many took its exit.
+_Counts = tuple[str, int | None, int | None]
 _WIDTH, _MAIN_WIDTH, _EXIT_WIDTH = 344, 176, 104
 _LINE, _PADDING, _GAP, _JUMP_LANE = 15, 15, 27, 9
 _CHARACTER = 6.5
@@ -33,10 +37,19 @@ class _Box(NamedTuple):
 
 def flowchart(result: Result, slug: str | None = None) -> Html:
     """The chart with the query's path lit and counted, or one entry's own path."""
-    chart = result.flowchart()
+    counts = [(stage, detail.get("out"), detail.get("left")) for stage, _, detail in result.trace]
+    path = () if slug is None else tuple(result.path_of(slug))
+    return _chart(result.strategy, tuple(counts), slug, path)
+
+
+@lru_cache(maxsize=64)
+def _chart(
+    strategy: str, counts: tuple[_Counts, ...], slug: str | None, path: tuple[str, ...]
+) -> Html:
+    trace = [Step(stage, "", {"out": out, "left": left}) for stage, out, left in counts]
+    chart = strategy_class(strategy).flow.chart(trace)
     nodes, edges = chart["nodes"], chart["edges"]
     if slug is not None:
-        path = result.path_of(slug)
         nodes = [node | {"taken": node["id"] in path} for node in nodes]
         steps = set(pairwise(path))
         edges = [e | {"taken": (e["from"], e["to"]) in steps, "count": None} for e in edges]
@@ -53,7 +66,7 @@ def flowchart(result: Result, slug: str | None = None) -> Html:
     said = " → ".join(node["label"] for node in nodes if node["taken"])
     return el(
         "svg",
-        el("title", f"Flowchart of {result.strategy}"),
+        el("title", f"Flowchart of {strategy}"),
         el("desc", f"{whose}: {said}"),
         [draw(edge) for edge in sorted(edges, key=lambda edge: edge["taken"])],
         [_node(n["id"], n["kind"], n["taken"], boxes[n["id"]]) for n in nodes],

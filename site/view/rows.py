@@ -15,6 +15,7 @@ from view.markup import Html, el, escape, join
 
 MOST_ROWS = 100
 Link = Callable[[str], str]
+_Parts = tuple[tuple[str, float], ...]
 
 
 def results(
@@ -43,21 +44,22 @@ def rows(
     """Rows in the order given, with their bars on one scale."""
     parts = [row.match_breakdown for row in ranked]
     longest = max(map(_length, parts), default=0)
-    drawn = [
-        _row(row, bar(own, longest, row.score), (badges or {}).get(row.slug), link)
-        for row, own in zip(ranked, parts, strict=True)
-    ]
-    return el("ol", drawn, class_="rows")
+    drawn = []
+    for row, own in zip(ranked, parts, strict=True):
+        slug, name = row.entry.slug, row.entry.name
+        badge = badges.get(slug) if badges else None
+        drawn.append(_head(slug, name, badge, row.score, tuple(own.items()), longest, row.caption))
+        drawn.append(f"{_why(row, link) if is_open(f'row {slug}') else ''}</details></li>")
+    return Html(f'<ol class="rows">{"".join(drawn)}</ol>')
 
 
 def bar(parts: Mapping[str, float], longest: float = 0, total: float | None = None) -> Html:
     """A stacked bar with its numbers. A part's place in `parts` decides its colour and pattern."""
-    return _bar(tuple(parts.items()), longest or _length(parts) or 1, total)
+    return _bar(tuple(parts.items()), longest or _length(parts), total)
 
 
-@lru_cache(maxsize=256, typed=True)
-def _bar(parts: tuple[tuple[str, float], ...], longest: float, total: float | None) -> Html:
-    scale = 100 / longest
+def _bar(parts: _Parts, longest: float, total: float | None) -> Html:
+    scale = 100 / (longest or 1)
     segments = numbers = ""
     shown = rounded_parts([value for _, value in parts], total)
     for place, (name, value) in enumerate(parts):
@@ -99,18 +101,27 @@ def _part(name: str, fill: str) -> tuple[str, Html]:
     return f'class="{fill}" data-tier="{escape(name)}"', join(swatch(fill), name.replace("_", " "))
 
 
-def _row(row: Row, drawn_bar: Html, badge: Html | None, link: Link | None) -> Html:
-    # Every key that is typed draws every row, and `el` would be most of that time.
-    entry, remark = row.entry, row.caption
-    slug = escape(entry.slug)
-    beside = f'<span class="slug">{slug}</span>' if entry.name != entry.slug else ""
-    return Html(
-        f'<li class="row" data-slug="{slug}" data-score="{row.score}">'
+# Every key that is typed draws every row: most as they were, and the rest too often for `el`.
+@lru_cache(maxsize=256, typed=True)
+def _head(
+    slug: str,
+    name: str,
+    badge: Html | None,
+    score: float,
+    parts: _Parts,
+    longest: float,
+    remark: str,
+) -> str:
+    """A row, up to where its folded part begins."""
+    slug, name = escape(slug), escape(name)
+    beside = f'<span class="slug">{slug}</span>' if name != slug else ""
+    remarked = f'<span class="remark">{escape(remark)}</span>' if remark else ""
+    return (
+        f'<li class="row" data-slug="{slug}" data-score="{score}">'
         f'<details data-fold="row {slug}"><summary>'
-        f'<span class="name"><b>{escape(entry.name)}</b> {beside}{badge or ""}</span>'
-        f'<span class="score">{format_number(row.score)}</span>{drawn_bar}'
-        f"{el('span', remark, class_='remark') if remark else ''}</summary>"
-        f"{_why(row, link) if is_open(f'row {entry.slug}') else ''}</details></li>"
+        f'<span class="name"><b>{name}</b> {beside}{badge or ""}</span>'
+        f'<span class="score">{format_number(score)}</span>{_bar(parts, longest, score)}'
+        f"{remarked}</summary>"
     )
 
 

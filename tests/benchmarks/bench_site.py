@@ -155,7 +155,7 @@ def report_profile(browser, address):
     for strategy in ("tiered", "weighted"):
         visitor = Visitor(browser, address)
         page = visitor.open(f"index.html#strategy={strategy}&problem=a+b")
-        times, shares = call_view(page, "profiler.typing", strategy, TYPED[0], PROFILED)
+        times, shares = call_view(page, "profiler.typing", strategy, *TYPED[:2], PROFILED)
         visitor.context.close()
         print(f"\n| In Pyodide, {strategy}: {statistics.median(times):.1f} ms a key | Share |")
         print("|---|--:|", *(f"| {name} | {share:.0%} |" for share, name in shares), sep="\n")

@@ -5,22 +5,25 @@ import json
 import os
 import pstats
 import time
+from itertools import accumulate
 
 from view.worker import call
 
 
-def typing(strategy, text, most):
-    """Each key's milliseconds; then the costliest functions, each with its share of a profile."""
+def typing(strategy, timed, profiled, most):
+    """Each key's milliseconds; then the costliest functions, each with its share of a profile.
 
-    def press(length):
+    The two texts differ, since what was drawn for one is kept.
+    """
+
+    def press(problem):
         start = time.perf_counter()
-        call("demo.render", json.dumps([{"strategy": strategy, "problem": text[:length]}, []]))
+        call("demo.render", json.dumps([{"strategy": strategy, "problem": problem}, []]))
         return (time.perf_counter() - start) * 1000
 
-    lengths = range(1, len(text) + 1)
-    times = list(map(press, lengths))
+    times = list(map(press, accumulate(timed)))
     with cProfile.Profile() as profile:
-        list(map(press, lengths))
+        list(map(press, accumulate(profiled)))
     found = pstats.Stats(profile)
     shares = [
         (whole / found.total_tt, f"{os.path.basename(file)}: {name}")

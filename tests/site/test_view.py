@@ -1,11 +1,15 @@
+import json
+import re
+
 import pytest
 
 from router.strategies import strategy_class
+from view import demo, folds, worker
 from view.catalogs import sample_router
 from view.evidence import evidence
 from view.examples import STRATEGY_BLURBS, examples_of
 from view.flowchart import flowchart
-from view.markup import el, marked
+from view.markup import Html, el, marked
 
 
 def test_text_and_attributes_are_escaped_and_markup_is_not():
@@ -22,6 +26,35 @@ def test_a_flowchart_draws_every_stage_that_is_not_optional(strategy):
     drawn = flowchart(sample_router(strategy).route(examples_of(strategy)[0].state["problem"]))
     stages = [stage.id for stage in strategy_class(strategy).flow.stages if not stage.optional]
     assert [stage for stage in stages if drawn.count(f'data-stage="{stage}"') != 1] == []
+
+
+@pytest.mark.parametrize("strategy", STRATEGY_BLURBS)
+def test_a_flowchart_is_lit_and_counted_as_the_librarys_is(strategy):
+    for example in examples_of(strategy):
+        result = sample_router(strategy).route(example.state["problem"])
+        chart, drawn = result.flowchart(), flowchart(result)
+        taken = [node["id"] for node in chart["nodes"] if node["taken"]]
+        assert re.findall(r' taken" data-stage="(\w+)"', drawn) == taken
+        counts = [str(edge["count"]) for edge in chart["edges"] if edge["count"] is not None]
+        assert re.findall(r"(\d+) (?:in|out)</text>", drawn) == counts
+
+
+def test_a_closed_folds_text_stays_text_after_the_same_was_drawn_as_markup():
+    with folds.only([]):
+        assert "<b>" in folds.fold("key", Html("<b>"), list)
+        assert "<b>" not in folds.fold("key", "<b>", list)
+
+
+def test_only_the_slots_that_changed_leave_python():
+    def sent(problem):
+        return json.loads(worker.call("demo.render", json.dumps([{"problem": problem}, []])))
+
+    sent("cache stampede")
+    slots = sent("cache stampede the")["slots"]
+    whole = demo.render({"problem": "cache stampede the"}, [])
+    assert slots.keys() == whole.keys()
+    assert slots["controls"] is None
+    assert slots["tokens"] == whole["tokens"]
 
 
 def test_points_for_meaning_name_the_words_that_gave_them():
