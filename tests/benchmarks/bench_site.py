@@ -5,6 +5,7 @@ import shutil
 import statistics
 import tempfile
 import time
+from itertools import product
 from pathlib import Path
 
 from builder.pyodide import stock_pyodide
@@ -32,6 +33,16 @@ BARE_PYODIDE = {
     '() => (document.documentElement.dataset.engine = "ready")</script>',
     "bare.js": 'import { loadPyodide } from "./pyodide/pyodide.mjs";'
     'postMessage((await loadPyodide()).runPython("1"))',
+}
+# The least that a page with a worker can do. Its time shows how busy the machine is.
+ECHO = {
+    "echo.html": '<html data-engine="ready"><label>Problem <textarea></textarea></label>'
+    "<p data-initial></p><script>"
+    'const [worker, shown] = [new Worker("echo.js"), document.querySelector("p")];'
+    "oninput = ({ target }) => worker.postMessage(target.value);"
+    "worker.onmessage = ({ data }) => {"
+    '(shown.textContent = data), shown.dispatchEvent(new Event("shown")) }</script>',
+    "echo.js": "onmessage = ({ data }) => postMessage(data)",
 }
 # From the key's own time stamp until Python's answer is in the page, until it is laid out,
 # and until the next frame is drawn.
@@ -68,6 +79,8 @@ def run(data=None):
         shutil.copytree(stock_pyodide(), stock / "pyodide", dirs_exist_ok=True)
         for name, text in BARE_PYODIDE.items():
             (stock / name).write_text(text)
+        for name, text in ECHO.items():
+            (ours / name).write_text(text)
         add_profiler(stock)
         with served(ours) as address, served(stock) as stock_address:
             print(f"Chromium {browser.version}, served from this computer.\n")
@@ -118,18 +131,18 @@ def cold_start(browser, address, path):
 
 
 def report_keystrokes(browser, address, large):
-    print("| Keystroke, median ms | To answer | To layout | To paint | Paint p95 |")
-    print("|---|--:|--:|--:|--:|")
-    visitor = Visitor(browser, address)
+    print("| Keystroke, median ms | To answer | To layout | To paint | Paint p95 | Echo | Ratio |")
+    print("|---|--:|--:|--:|--:|--:|--:|")
+    visitor, peer = Visitor(browser, address), Visitor(browser, address)
     for strategy in ("tiered", "weighted"):
         visitor.page.goto("about:blank")
-        time_typing(
-            visitor.open(f"index.html#strategy={strategy}&problem=a+b"), f"Demo, {strategy}"
-        )
+        page = visitor.open(f"index.html#strategy={strategy}&problem=a+b")
+        time_typing(page, peer, f"Demo, {strategy}")
 
     page = visitor.open("playground.html#problem=retry+a+request")
     loading = seconds(page, lambda: page.locator("#files").set_input_files(large))
-    time_typing(settle(page), f"Playground, weighted, {LARGE:,} entries")
+    time_typing(settle(page), peer, f"Playground, weighted, {LARGE:,} entries")
+    peer.context.close()
     page.get_by_label("Entry", exact=True).fill(slugs(settle(page))[0])
     box = settle(page).get_by_label("Description")
     edits = [edit_seconds(settle(page), box, f"Retry a request {n} times.") for n in range(EDITS)]
@@ -168,15 +181,20 @@ def edit_seconds(page, box, text):
     return page.evaluate("editShown") / 1000
 
 
-def time_typing(page, name):
-    settle(page).evaluate(NOTE_KEYS)
-    for text in TYPED:
-        page.get_by_label("Problem").fill("")
-        settle(page).get_by_label("Problem").press_sequentially(text, delay=100)
+def time_typing(page, peer, name):
+    """The page and the echo take turns, so that they meet the same load."""
+    echo = peer.open("echo.html")
+    for each in (page, echo):
+        settle(each).evaluate(NOTE_KEYS)
+    for text, each in product(TYPED, (page, echo)):
+        each.get_by_label("Problem").fill("")
+        settle(each).get_by_label("Problem").press_sequentially(text, delay=100)
+    least = statistics.median(painted for *_, painted in echo.evaluate("timings"))
     *earlier, painted = zip(*page.evaluate("timings"), strict=True)
     medians = map(statistics.median, (*earlier, painted))
-    figures = (*medians, statistics.quantiles(painted, n=20)[-1])
-    print(f"| {name} | {' | '.join(f'{figure:.1f}' for figure in figures)} |")
+    figures = (*medians, statistics.quantiles(painted, n=20)[-1], least)
+    cells = " | ".join(f"{figure:.1f}" for figure in figures)
+    print(f"| {name} | {cells} | {statistics.median(painted) / least:.2f}x |")
 
 
 def seconds(page, action):
