@@ -61,8 +61,7 @@ export class Live {
   stateWith(changes) {
     const state = { ...this.state, ...changes };
     for (const [name, value] of Object.entries(changes)) {
-      const usual = this.root.querySelector(`[name="${CSS.escape(name)}"]`)?.dataset.default;
-      if (value === undefined || value === usual) delete state[name];
+      if (value === undefined || value === this.#defaultOf(name)) delete state[name];
     }
     return state;
   }
@@ -105,6 +104,10 @@ export class Live {
     return [];
   }
 
+  #defaultOf(name) {
+    return this.root.querySelector(`[name="${CSS.escape(name)}"]`)?.dataset.default;
+  }
+
   #keepHonest() {
     if (this.question === this.#answered) return;
     if (isReady()) return void (this.#lateness ??= setTimeout(() => (this.root.ariaBusy = true), PATIENCE_MS));
@@ -115,7 +118,7 @@ export class Live {
     this.show(Object.fromEntries(gone.map(([name]) => [name, isMain(name) ? WAITING : ""])));
   }
 
-  // One question is out at a time, so an older answer can never land on a newer one.
+  // One answer is awaited at a time, so an older answer can never land on a newer one.
   async #catchUp() {
     this.#isBusy = true;
     this.root.dataset.settled = false;

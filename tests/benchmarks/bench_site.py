@@ -34,7 +34,7 @@ BARE_PYODIDE = {
     "bare.js": 'import { loadPyodide } from "./pyodide/pyodide.mjs";'
     'postMessage((await loadPyodide()).runPython("1"))',
 }
-# The least that a page with a worker can do. Its time shows how busy the machine is.
+# The least that a page with a worker can do.
 ECHO = {
     "echo.html": '<html data-engine="ready"><label>Problem <textarea></textarea></label>'
     "<p data-initial></p><script>"
