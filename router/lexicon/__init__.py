@@ -4,10 +4,10 @@ import os
 import struct
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
-from operator import mul
 from typing import TypeVar
 
 from router.errors import RouteError
+from router.index.vectors import dot
 from router.lexicon.table import SPACE, Vectors, Words
 from router.text.words import Memo, chunks
 
@@ -46,7 +46,7 @@ def text_vectors() -> Callable[[str], int]:
 def likeness(text: str, other: str) -> float:
     """The cosine of two texts' vectors, or 0 if that is less. Unrelated texts are near 0.1."""
     (numbers, length), (others, other_length) = _measured(text), _measured(other)
-    return max(round(sum(map(mul, numbers, others)) / (length * other_length or 1), 3), 0)
+    return max(round(dot(numbers, others) / (length * other_length or 1), 3), 0)
 
 
 def forget_table() -> None:
