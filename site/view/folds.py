@@ -3,9 +3,8 @@
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import lru_cache
 
-from view.markup import Html, el, join
+from view.markup import Html, el
 
 # The keys of the folds that are open on the page. None fills them all, as a built page needs.
 Opened = Collection[str] | None
@@ -29,11 +28,5 @@ def is_open(key: str) -> bool:
 
 def fold(key: str, summary: object, content: Callable[[], object], **attributes: object) -> Html:
     """A `details` element. The page asks again, naming `key`, when the visitor opens it."""
-    if is_open(key):
-        return el("details", el("summary", summary), content(), data_fold=key, **attributes)
-    return _closed(key, summary if isinstance(summary, str) else join(summary), **attributes)
-
-
-@lru_cache(maxsize=64, typed=True)
-def _closed(key: str, summary: str, **attributes: object) -> Html:
-    return el("details", el("summary", summary), data_fold=key, **attributes)
+    inside = content() if is_open(key) else None
+    return el("details", el("summary", summary), inside, data_fold=key, **attributes)

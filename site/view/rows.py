@@ -53,12 +53,12 @@ def rows(
     return Html(f'<ol class="rows">{"".join(drawn)}</ol>')
 
 
-def bar(parts: Mapping[str, float], longest: float = 0, total: float | None = None) -> Html:
+def bar(parts: Mapping[str, float], longest: float = 0) -> Html:
     """A stacked bar with its numbers. A part's place in `parts` decides its colour and pattern."""
-    return _bar(tuple(parts.items()), longest or _length(parts), total)
+    return _bar(tuple(parts.items()), longest or _length(parts))
 
 
-def _bar(parts: _Parts, longest: float, total: float | None) -> Html:
+def _bar(parts: _Parts, longest: float, total: float | None = None) -> Html:
     scale = 100 / (longest or 1)
     segments = numbers = ""
     shown = rounded_parts([value for _, value in parts], total)
