@@ -1,5 +1,6 @@
 """The MCP server's three tools."""
 
+import gc
 import json
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
@@ -77,6 +78,8 @@ class CatalogTools:
     def call(self, name: str, arguments: Mapping[str, Any]) -> str:
         schema = next(tool["inputSchema"] for tool in self.definitions if tool["name"] == name)
         given = _checked(name, arguments, schema)
+        # The last call's index refers to itself, and holds its file open until it is collected.
+        gc.collect()
         router = self._open_router()
         options: dict[str, Any] = {"limit": _DEFAULT_LIMIT, "scope": self._scope} | given
         if name == "find":

@@ -41,9 +41,9 @@ def program() -> NoReturn:
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command and return its exit code. Only a command's own verdict gives 1."""
-    if argv is not None:
-        return _main(list(argv))
-    # A command keeps nearly all that it makes, so looking for garbage, even at exit, is lost time.
+    if argv is not None or sys.argv[1:2] == ["mcp"]:
+        return _main(sys.argv[1:] if argv is None else list(argv))
+    # A short command keeps nearly all that it makes, so looking for garbage is lost time.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     code = _main(sys.argv[1:])
     gc.freeze()

@@ -221,3 +221,17 @@ def test_a_wrong_catalog_stops_it_at_once_but_an_empty_project_does_not():
     ((is_error, text),) = answers([call("find", problem="pdf")])
     assert is_error
     assert "no skills, agents or commands" in text
+
+
+def test_calls_leave_no_descriptors_open(project):
+    resource = pytest.importorskip("resource")
+    write_skills(project / ".claude/skills")
+    done = subprocess.run(
+        [sys.executable, "-m", "router", "mcp"],
+        input="\n".join([json.dumps(call("find", problem=PDF_PROMPT))] * 80).encode(),
+        capture_output=True,
+        env=environment(),
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (24, 24)),
+    )
+    texts = [json.loads(line)["result"]["content"][0]["text"] for line in done.stdout.splitlines()]
+    assert [names_in(text)[:1] for text in texts] == [["pdf-forms"]] * 80
