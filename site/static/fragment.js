@@ -103,7 +103,7 @@ addEventListener("keyup", () => (isKeyDown = false), true);
 // What was typed last must be in the address before the visitor copies it or leaves.
 for (const type of ["click", "blur"]) addEventListener(type, write, true);
 // A reload asks for the address as it was when the reload began, so the last one is handed on to it.
-const handover = `${OURS} ${location.pathname}`;
+const handover = `${OURS} address ${location.pathname}`;
 addEventListener("pagehide", () => {
   keepForTab(handover, { replaced, left: location.href, last: unwritten ?? location.href });
 });
