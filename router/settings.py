@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, TypeVar
 
 from router.errors import RouteError, describe, did_you_mean
-from router.frozen import Frozen, field
 
 Value = TypeVar("Value")
 
@@ -17,27 +17,28 @@ def setting(
     return field(default=default, metadata={"low": low, "high": high, "choices": choices})
 
 
-class Settings(Frozen):
+@dataclass(frozen=True)
+class Settings:
     """Fields declared with `setting` are validated here; a subclass checks any others."""
 
     def __post_init__(self) -> None:
-        for name, value in vars(self).items():
-            declared = self._declared[name]
-            limits = declared.get("metadata")
-            if wanted := limits and _wanted(value, declared["default"], **limits):
+        for declared in fields(self):
+            name, value = declared.name, getattr(self, declared.name)
+            if wanted := declared.metadata and _wanted(
+                value, declared.default, **declared.metadata
+            ):
                 raise RouteError(f"setting {name} must be {wanted}, not {describe(value)}")
 
     def updated(self: "AnySettings", changes: Mapping[str, Any]) -> "AnySettings":
         """A copy with some fields changed."""
-        names = list(self._declared)
+        names = [declared.name for declared in fields(self)]
         for name in changes:
             if name not in names:
                 hint = did_you_mean(str(name), names) or f" It has: {', '.join(names)}."
                 raise RouteError(f"this strategy has no setting {describe(name)}.{hint}")
-        return self.__replace__(**changes)
+        return replace(self, **changes)
 
 
-# A bound in quotes would be compiled, and the first `compile` of a process takes a millisecond.
 AnySettings = TypeVar("AnySettings", bound=Settings)
 
 

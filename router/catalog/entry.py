@@ -1,6 +1,7 @@
 """One routable thing: a skill, rule, tool, runbook or technique bundle."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
@@ -16,7 +17,6 @@ from router.catalog.parts import (
     Routing,
     sort_notes_by_relevance,
 )
-from router.frozen import Frozen, field
 
 __all__ = [
     "DEFAULT_PRIORITY",
@@ -33,7 +33,8 @@ __all__ = [
 ]
 
 
-class Entry(Frozen):
+@dataclass(frozen=True, slots=True)
+class Entry:
     """A validated entry. `parse_entry` makes one from plain data, kept whole in `source`.
 
     `source` does not follow `dataclasses.replace`; `to_dict` does.

@@ -1,10 +1,10 @@
 """Every weight and threshold of the depth strategy, on top of weighted's."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from router.catalog.entry import Entry
 from router.errors import RouteError, describe, did_you_mean
-from router.frozen import field
 from router.settings import setting
 from router.strategies.depth.cues import INTENTS, MARKERS, Cues
 from router.strategies.depth.limiter import UpgradeLimiter
@@ -16,6 +16,7 @@ _DEFAULT_CUES = Cues()
 _HEAVIEST = 100
 
 
+@dataclass(frozen=True)
 class DepthSettings(WeightedSettings):
     """`reranker(problem, entries)` returns a score for each entry, higher for better."""
 

@@ -1,6 +1,7 @@
 """The settings, and the five parts of a rule's score."""
 
 import math
+from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
 from typing import NamedTuple
@@ -21,6 +22,7 @@ LENGTH_TOKENS = 800
 LENGTH_CAP = 0.6
 
 
+@dataclass(frozen=True)
 class RulesSettings(Settings):
     """Whether to route at all, how to compare text, and how many rules to keep (0: all)."""
 

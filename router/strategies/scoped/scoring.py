@@ -1,6 +1,7 @@
 """The weights, and PostgreSQL's `ts_rank` for OR queries in whole billionths."""
 
 import math
+from dataclasses import dataclass
 
 from router.explanation import DECIMALS
 from router.settings import Settings, setting
@@ -10,6 +11,7 @@ UNIT: int = 10**DECIMALS
 SATURATION = round(6 / (math.pi * math.pi), DECIMALS)
 
 
+@dataclass(frozen=True)
 class ScopedSettings(Settings):
     """The weights of a card's two fields and three scopes, and the two thresholds."""
 

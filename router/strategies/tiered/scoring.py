@@ -1,6 +1,7 @@
 """The twelve weights, the fields of each tier, and one field's points."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from router.catalog.entry import Entry
@@ -17,6 +18,7 @@ class Weights(NamedTuple):
     token: int
 
 
+@dataclass(frozen=True)
 class TieredSettings(Settings):
     """Points for an exact match, a contained phrase and each token, in each tier."""
 

@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from router.errors import RouteError, describe
 from router.flow import Detail, Flow, Stage
-from router.frozen import field
 from router.index.fields import read_problem
 from router.settings import Settings, setting
 from router.stages.declared import ADMISSION, BUDGET, EMPTY, EVIDENCE, FILTER, LIMIT, RANKED
@@ -20,6 +20,7 @@ from router.strategies.tree.search import Beam
 from router.strategies.tree.vectors import Vectors
 
 
+@dataclass(frozen=True)
 class TreeSettings(Settings):
     """The shape of the graph and of the beam. They change the work done, never the rows.
 

@@ -1,8 +1,11 @@
 """What users can set, and the weights that they cannot."""
 
+from dataclasses import dataclass
+
 from router.settings import Settings, setting
 
 
+@dataclass(frozen=True)
 class WeightedSettings(Settings):
     """`min_confidence` drops weak rows; `related_words` switches the word vectors."""
 
