@@ -4,21 +4,21 @@ from time import time_ns
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from router.catalog import Catalog, Entry
-    from router.catalog.entry import sort_notes_by_relevance
-    from router.errors import (
+    from router.api.fixtures import evaluate_fixture_dir
+    from router.api.result import Result
+    from router.api.router import Router, route_annexes, route_catalog
+    from router.basics.errors import (
         CatalogError,
         GraphBuildError,
         ItemNotFoundError,
         RouteError,
         RouterError,
     )
-    from router.explanation import Explanation
-    from router.fixtures import evaluate_fixture_dir
-    from router.limits import STRICT_CONFIDENCE
-    from router.result import Result
-    from router.router import Router, route_annexes, route_catalog
-    from router.row import Row
+    from router.basics.limits import STRICT_CONFIDENCE
+    from router.catalog import Catalog, Entry
+    from router.catalog.entry import sort_notes_by_relevance
+    from router.model.explanation import Explanation
+    from router.model.row import Row
     from router.text.normalise import ROUTE_MATCH_STOPWORDS
 
 __version__ = "0.2.0"
@@ -48,13 +48,13 @@ _IMPORTED_AT = time_ns()
 _HOMES = {
     "catalog.catalog": "Catalog",
     "catalog.entry": "Entry sort_notes_by_relevance",
-    "errors": "CatalogError GraphBuildError ItemNotFoundError RouteError RouterError",
-    "explanation": "Explanation",
-    "fixtures": "evaluate_fixture_dir",
-    "limits": "STRICT_CONFIDENCE",
-    "result": "Result",
-    "router": "Router route_annexes route_catalog",
-    "row": "Row",
+    "basics.errors": "CatalogError GraphBuildError ItemNotFoundError RouteError RouterError",
+    "model.explanation": "Explanation",
+    "api.fixtures": "evaluate_fixture_dir",
+    "basics.limits": "STRICT_CONFIDENCE",
+    "api.result": "Result",
+    "api.router": "Router route_annexes route_catalog",
+    "model.row": "Row",
     "text.normalise": "ROUTE_MATCH_STOPWORDS",
 }
 

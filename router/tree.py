@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from router.api.router import Router
 from router.catalog import Catalog
-from router.router import Router
 from router.strategies.tree.builder import TreeBuilder
 from router.strategies.tree.generate import generate_sample_catalog
 from router.strategies.tree.graph import ChoiceGraph

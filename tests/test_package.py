@@ -16,21 +16,26 @@ from tests.support import ROOT
 MODULES = sorted(path for path in ROOT.glob("router/**/*.py") if "generator" not in path.parts)
 # A module may import only from its own layer and those before it.
 LAYERS = (
-    "errors limits fate frozen",
+    "basics",
     "text",
     "catalog samples",
-    "index explanation flow query row settings",
+    "index model",
     "lexicon stages",
     "strategies",
-    "result render",
+    "api.result render",
     "store",
     "evaluation",
     "diagnosis",
-    "router",
-    "fixtures lint suggestion tree depth",
+    "api",
+    "lint tree depth",
     "__init__ agent cli __main__",
 )
 LAYER_OF = {name: number for number, names in enumerate(LAYERS) for name in names.split()}
+
+
+def layer_of(parts):
+    """Of a module or a name in it, given from below `router`."""
+    return LAYER_OF.get(".".join(parts[:2]), LAYER_OF.get(parts[0], 0))
 
 
 def imports_of(path):
@@ -49,9 +54,10 @@ def test_it_imports_only_the_standard_library():
 
 def test_imports_point_one_way():
     for path in MODULES:
-        own = LAYER_OF[path.relative_to(ROOT).parts[1].removesuffix(".py")]
-        parts = {name.split(".")[1] for name in imports_of(path) if name.startswith("router.")}
-        assert not [part for part in parts if LAYER_OF.get(part, 0) > own], path
+        parts = path.relative_to(ROOT).with_suffix("").parts[1:]
+        assert parts[0] in LAYER_OF, path
+        names = [name for name in imports_of(path) if name.startswith("router.")]
+        assert not [n for n in names if layer_of(n.split(".")[1:]) > layer_of(parts)], path
 
 
 def test_no_modules_import_each_other_even_late():
@@ -65,7 +71,7 @@ def test_no_modules_import_each_other_even_late():
         module: {name if name in paths else name.rpartition(".")[0] for name in imports_of(path)}
         for module, path in paths.items()
     }
-    assert "router.result" in needs["router.router"]
+    assert "router.api.result" in needs["router.api.router"]
     graphlib.TopologicalSorter(needs).prepare()
 
 

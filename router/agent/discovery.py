@@ -4,9 +4,9 @@ import os
 import stat
 from collections.abc import Iterator, Sequence
 
+from router.basics.errors import CatalogError, describe
 from router.catalog.files import parse_json, read_text
 from router.catalog.hosts import HOSTS, Host
-from router.errors import CatalogError, describe
 
 # Variables that move a host's folder out of the home folder, and the name to add to each.
 _MOVED_BY = {

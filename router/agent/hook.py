@@ -6,11 +6,11 @@ from collections.abc import Mapping, Sequence
 from typing import IO, Any, NamedTuple
 
 from router.agent.discovery import project_folders, working_folder
+from router.agent.suggestion import Suggestion, files_named, suggest
+from router.api.router import Router
+from router.basics.errors import RouteError, describe
+from router.basics.limits import MAX_PROBLEM_CHARACTERS
 from router.catalog.hosts import loads_itself, place_of
-from router.errors import RouteError, describe
-from router.limits import MAX_PROBLEM_CHARACTERS
-from router.router import Router
-from router.suggestion import Suggestion, files_named, suggest
 
 EVENTS = {"claude": "UserPromptSubmit", "codex": "UserPromptSubmit", "gemini": "BeforeAgent"}
 # Marks the installer's trial run, which stays out of the log.

@@ -13,7 +13,7 @@ from router.agent import json_edits
 from router.agent.discovery import project_folders, user_path
 from router.agent.hook import EVENTS
 from router.agent.settings_file import SettingsFile
-from router.errors import CatalogError, describe
+from router.basics.errors import CatalogError, describe
 
 NAME = "knowledge-router"
 # How the program is known in a command: by its script, or by the import that stands in for one.

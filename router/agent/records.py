@@ -7,9 +7,9 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from zlib import crc32
 
-from router.errors import RouterError
+from router.agent.suggestion import Suggestion
+from router.basics.errors import RouterError
 from router.store import cache_folder
-from router.suggestion import Suggestion
 
 _KEPT_SECONDS = 30 * 24 * 60 * 60
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from router.agent.hook import EVENTS, SELF_CHECK
 from router.agent.protocol import HANDSHAKE_REVISIONS
-from router.errors import RouterError
+from router.basics.errors import RouterError
 from router.text.display import one_line
 
 # A first run reads and indexes the whole catalog.

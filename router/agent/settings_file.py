@@ -7,8 +7,8 @@ from contextlib import suppress
 from typing import Any
 
 from router.agent.json_edits import without_comments
+from router.basics.errors import CatalogError, describe
 from router.catalog.files import parse_json, read_bytes
-from router.errors import CatalogError, describe
 
 
 class SettingsFile:

@@ -3,9 +3,9 @@
 from copy import deepcopy
 from typing import Any
 
+from router.api.result import Result
 from router.catalog.entry import Entry
 from router.catalog.readers.tools import tool_definition, tool_namespace
-from router.result import Result
 
 __all__ = ["anthropic_reply", "openai_reply"]
 

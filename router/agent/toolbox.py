@@ -5,12 +5,12 @@ import json
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from router import fate
+from router.api.router import Router
+from router.basics.errors import ItemNotFoundError, RouteError, describe
 from router.catalog.entry import Entry
 from router.catalog.readers.tools import tool_definition
-from router.errors import ItemNotFoundError, RouteError, describe
+from router.model import fate
 from router.render.cards import Card, cards, entry_card
-from router.router import Router
 from router.text.display import one_line
 
 _DEFAULT_LIMIT, _MOST_CARDS = 5, 25

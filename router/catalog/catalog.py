@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Literal, NamedTuple
 
+from router.basics.errors import CatalogError, ItemNotFoundError, describe, did_you_mean
+from router.basics.limits import MAX_ENTRIES
 from router.catalog import values
 from router.catalog.entry import Entry
 from router.catalog.validation import ENTRY_FIELDS, parse_entry, unknown_fields
-from router.errors import CatalogError, ItemNotFoundError, describe, did_you_mean
-from router.limits import MAX_ENTRIES
 
 FORMAT_VERSION = 1
 STRATEGY_NAMES = ("tiered", "weighted", "scoped", "rules", "tree", "depth")

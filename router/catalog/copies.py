@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
+from router.basics.errors import describe
 from router.catalog.entry import Entry
 from router.catalog.listing import passed_over
 from router.catalog.readers.reading import Reading
-from router.errors import describe
 
 _Copy = tuple[Reading, int]
 
@@ -41,11 +42,11 @@ def drop_copies(readings: Sequence[Reading]) -> None:
 def _content(entry: Entry, reading: Reading) -> str:
     """All that an entry says, less what comes from where its file lies."""
     routing = entry.routing._replace(clusters=())
-    bare = entry.__replace__(slug="", path="", source_kind="", glob_root="", routing=routing)
+    bare = replace(entry, slug="", path="", source_kind="", glob_root="", routing=routing)
     if reading.is_list:
         return repr((entry.slug, bare))
     globs = entry.globs if entry.is_rule and not entry.globs_only_restrict else ()
-    return repr(bare.__replace__(enabled=True, invoke="", globs=globs, globs_only_restrict=False))
+    return repr(replace(bare, enabled=True, invoke="", globs=globs, globs_only_restrict=False))
 
 
 def _merged(entry: Entry, copy: Entry) -> Entry:
@@ -53,5 +54,5 @@ def _merged(entry: Entry, copy: Entry) -> Entry:
     routing = entry.routing._replace(clusters=clusters)
     # A skill may be chosen wherever one of its copies may.
     globs = tuple(dict.fromkeys(entry.globs + copy.globs)) if entry.globs and copy.globs else ()
-    merged = entry.__replace__(routing=routing, globs=globs, enabled=entry.enabled and copy.enabled)
-    return entry if merged == entry else merged.__replace__(source=merged.to_dict())
+    merged = replace(entry, routing=routing, globs=globs, enabled=entry.enabled and copy.enabled)
+    return entry if merged == entry else replace(merged, source=merged.to_dict())

@@ -5,8 +5,8 @@ import json
 import os
 from typing import Any
 
-from router.errors import CatalogError, describe
-from router.limits import MAX_FILE_BYTES, MAX_NESTING
+from router.basics.errors import CatalogError, describe
+from router.basics.limits import MAX_FILE_BYTES, MAX_NESTING
 
 PathLike = str | os.PathLike[str]
 LEGACY_ENCODING = "cp1252"

@@ -7,8 +7,8 @@ import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from router.basics.errors import CatalogError
 from router.catalog.files import read_text
-from router.errors import CatalogError
 
 # When a rule applies: on every request, with certain files, if relevant, or only when asked for.
 ALWAYS, BY_GLOB, BY_MODEL, MANUAL = "always", "glob", "model", "manual"

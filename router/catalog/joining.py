@@ -2,15 +2,16 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
+from router.basics.errors import describe
 from router.catalog.catalog import Catalog, Notice
 from router.catalog.copies import drop_copies
 from router.catalog.entry import Entry, Pointer
 from router.catalog.readers.reading import Reading
 from router.catalog.severity import idle_severities
-from router.errors import describe
 
 
 class Loaded(NamedTuple):
@@ -157,7 +158,7 @@ def _rewritten(entry: Entry, slug: str, meant: Callable[[str], str]) -> Entry:
         else [item if isinstance(item, str) else item._asdict() for item in value]
         for key, value in changes.items()
     }
-    return entry.__replace__(**changes, source={**entry.source, **written}) if changes else entry
+    return replace(entry, **changes, source={**entry.source, **written}) if changes else entry
 
 
 def _enclosing(member: _Member) -> list[tuple[str, ...]]:

@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from router.basics.errors import CatalogError, describe
 from router.catalog import hosts
 from router.catalog.catalog import Notice
 from router.catalog.ignoring import IgnoreFile, files_above, files_in, ignored_by, ignored_from
 from router.catalog.sources import Sources
 from router.catalog.trees import Disk, Memory, above, inside
-from router.errors import CatalogError, describe
 from router.text import globs
 from router.text.globs import Segments
 

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
+from router.basics.errors import CatalogError
 from router.catalog.catalog import Catalog, Notice
 from router.catalog.files import PathLike
 from router.catalog.joining import Loaded, join
@@ -12,7 +13,6 @@ from router.catalog.readers import read, reason_to_pass_over
 from router.catalog.readers.reading import DOUBTFUL, Reading
 from router.catalog.skills import without_skill_resources
 from router.catalog.sources import Sources, as_sources
-from router.errors import CatalogError
 from router.text.globs import Segments
 
 Progress = Callable[[int, int], None]

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
+from router.basics.errors import CatalogError, describe
 from router.catalog import values
 from router.catalog.parts import (
     DEFAULT_RELEVANCE,
@@ -14,7 +15,6 @@ from router.catalog.parts import (
     sort_notes_by_relevance,
 )
 from router.catalog.values import BadValue
-from router.errors import CatalogError, describe
 from router.text.globs import expand_braces, split_globs
 
 Value = TypeVar("Value")

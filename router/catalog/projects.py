@@ -1,8 +1,10 @@
 """What an entry's surroundings say: its project, its plugin, and the files that hide it."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
+from router.basics.errors import CatalogError
 from router.catalog import hosts
 from router.catalog.entry import Entry
 from router.catalog.files import decode, parse_json
@@ -10,7 +12,6 @@ from router.catalog.listing import File, Listing
 from router.catalog.readers.reading import Reading
 from router.catalog.skills import is_skill
 from router.catalog.trees import above
-from router.errors import CatalogError
 from router.text.globs import Segments, within
 
 _SETTINGS = [path for host in hosts.HOSTS.values() for path in host.settings if path[0] != "~"]
@@ -52,7 +53,7 @@ class Projects:
             reading.keep_from_models(f"{hider} keeps models from choosing it")
         if changes:
             written = {key: list(v) if isinstance(v, tuple) else v for key, v in changes.items()}
-            reading.entries = [entry.__replace__(**changes, source={**entry.source, **written})]
+            reading.entries = [replace(entry, **changes, source={**entry.source, **written})]
 
     def _confinement(self, entry: Entry, file: File) -> dict[str, Any]:
         """A subproject's globs start at the subproject, and what it always applies stops there."""

@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+from router.basics.errors import CatalogError, describe
 from router.catalog.files import PathLike
-from router.errors import CatalogError, describe
 
 
 class Sources(NamedTuple):

@@ -4,8 +4,8 @@ import os
 import posixpath
 from collections.abc import Mapping
 
+from router.basics.errors import CatalogError, describe
 from router.catalog.files import read_bytes
-from router.errors import CatalogError, describe
 
 
 class Disk:

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from datetime import date, datetime, timedelta, timezone
 from typing import Any
 
+from router.basics.errors import describe
+from router.basics.limits import MAX_NESTING
 from router.catalog.parts import SCOPE_KEYS
-from router.errors import describe
-from router.limits import MAX_NESTING
 from router.text.patterns import lazy_pattern
 
 # Python 3.10's `fromisoformat` reads fewer spellings than 3.11's, so neither is used.

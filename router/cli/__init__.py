@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NoReturn
 
 from router import __version__
+from router.basics.errors import RouterError
 from router.cli import output
 from router.cli.output import BAD_INPUT
-from router.errors import RouterError
 
 if TYPE_CHECKING:
     from argparse import Namespace

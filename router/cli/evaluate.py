@@ -7,19 +7,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import fields
 from typing import Any
 
+from router.api.router import Router
+from router.basics.errors import CatalogError, RouteError
 from router.catalog import Catalog
 from router.catalog.catalog import STRATEGY_NAMES
 from router.catalog.files import parse_json, read_text
 from router.cli import options
 from router.cli.output import FAILED, OK, emit, emit_json, warn
 from router.cli.sources import open_catalog
-from router.errors import CatalogError, RouteError
 from router.evaluation import scoring
 from router.evaluation.calibration import calibrate
 from router.evaluation.files import load_queries
 from router.evaluation.queries import Labelled
 from router.render.evaluation import render_reports
-from router.router import Router
 
 _CASE_KEYS = {"id", "problem", "relevant", "right"}
 _WARNINGS_SHOWN = 20

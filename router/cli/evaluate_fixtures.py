@@ -2,8 +2,8 @@
 
 import argparse
 
+from router.api.fixtures import evaluate_fixture_dir
 from router.cli.output import FAILED, OK, emit, emit_json
-from router.fixtures import evaluate_fixture_dir
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

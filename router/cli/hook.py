@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from router.agent import hook, records
+from router.api.router import Router
+from router.basics.errors import RouterError
+from router.basics.limits import STRICT_CONFIDENCE
 from router.catalog.hosts import HOSTS
 from router.cli import output
 from router.cli.serving import Service
-from router.errors import RouterError
-from router.limits import STRICT_CONFIDENCE
-from router.router import Router
 
 FAILURE = "knowledge-router hook added nothing"
 

@@ -9,13 +9,13 @@ from itertools import islice
 
 from router.agent import hook, installation, self_check
 from router.agent.discovery import NothingInstalled
+from router.basics.errors import RouteError
+from router.basics.limits import STRICT_CONFIDENCE
 from router.catalog.hosts import HOSTS
 from router.cli import uninstall
 from router.cli.hook import open_router
 from router.cli.output import OK
 from router.cli.serving_flags import add_serving_arguments, service_of
-from router.errors import RouteError
-from router.limits import STRICT_CONFIDENCE
 from router.text.display import counted, one_line
 
 _ENTRIES_TRIED = 50

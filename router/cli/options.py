@@ -4,6 +4,9 @@ import argparse
 import sys
 from typing import Any
 
+from router.api.router import Router
+from router.basics.errors import CatalogError, RouteError
+from router.basics.limits import MAX_PROBLEM_CHARACTERS
 from router.catalog.catalog import STRATEGY_NAMES
 from router.catalog.entry import SCOPE_KEYS
 from router.catalog.files import decode, parse_json
@@ -15,9 +18,6 @@ from router.cli.sources import (
     report_lines,
     sources_of,
 )
-from router.errors import CatalogError, RouteError
-from router.limits import MAX_PROBLEM_CHARACTERS
-from router.router import Router
 from router.store.opening import Opened
 
 _SETTING_FLAGS = ("min_confidence", "mode", "min_score", "enabled")

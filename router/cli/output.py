@@ -7,7 +7,7 @@ import re
 import sys
 from typing import TextIO
 
-from router.errors import RouterError
+from router.basics.errors import RouterError
 from router.text.display import printable
 
 OK = 0

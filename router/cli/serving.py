@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from router.agent.discovery import installed_files
+from router.api.router import Router
 from router.catalog import Catalog
 from router.catalog.sources import Sources
 from router.cli.output import warn
-from router.router import Router
 from router.store.opening import Opened
 
 _FILES_NAMED = 5

@@ -3,10 +3,10 @@
 import argparse
 from collections.abc import Sequence
 
+from router.basics.limits import STRICT_CONFIDENCE
 from router.cli import options
 from router.cli.serving import Service
 from router.cli.sources import add_catalog_argument, with_catalog_flags
-from router.limits import STRICT_CONFIDENCE
 
 
 def add_serving_arguments(

@@ -4,17 +4,17 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from router import fate
+from router.basics.errors import RouteError, describe, did_you_mean
 from router.catalog import Notice
 from router.diagnosis.gap import gap_between, word_points
 from router.diagnosis.proposals import propose, propose_refusal
 from router.diagnosis.report import Diagnosis
 from router.diagnosis.trial import DELIVERED, Trial
-from router.errors import RouteError, describe, did_you_mean
 from router.evaluation.files import load_queries
 from router.evaluation.queries import Labelled
 from router.evaluation.routes import Routes
-from router.query import OPTION_NAMES, Query
+from router.model import fate
+from router.model.query import OPTION_NAMES, Query
 from router.text.globs import path_segments
 
 __all__ = ["Diagnosis", "diagnose"]

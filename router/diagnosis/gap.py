@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from router.explanation import Explanation
-from router.row import Row
+from router.model.explanation import Explanation
+from router.model.row import Row
 from router.text.stopwords import STOPWORDS
 
 _DECIMALS = 6

@@ -4,12 +4,12 @@ import math
 import re
 from collections.abc import Callable, Iterator, Mapping
 
-from router import fate
+from router.basics.limits import STRICT_CONFIDENCE
 from router.diagnosis.report import Proposal
 from router.diagnosis.trial import DELIVERED, Trial
 from router.diagnosis.wording import refused, reworded, with_routing
-from router.limits import STRICT_CONFIDENCE
-from router.query import Query
+from router.model import fate
+from router.model.query import Query
 from router.stages.filters import failed_filters
 from router.text.globs import path_segments
 

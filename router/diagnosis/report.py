@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from copy import deepcopy
 from typing import Any, NamedTuple
 
-from router.explanation import format_number
+from router.model.explanation import format_number
 from router.text.display import counted, one_line, printable
 
 _WORDS_SHOWN = 8

@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-from router import fate
+from router.api.result import Result
 from router.catalog import Catalog
 from router.diagnosis.report import Proposal
 from router.evaluation import scoring
 from router.evaluation.queries import Labelled
 from router.evaluation.routes import Routes
-from router.result import Result
+from router.model import fate
 
 DELIVERED = (fate.SELECTED, fate.OUTRANKED, fate.ALWAYS)
 

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import combinations, islice
 from typing import Any
 
-from router import fate
 from router.catalog import Entry
 from router.catalog.editing import reread
 from router.diagnosis.choosing import phrases_to_add, phrases_to_refuse
 from router.diagnosis.phrases import Phrase
 from router.diagnosis.report import Proposal
 from router.diagnosis.trial import DELIVERED, Trial
+from router.model import fate
 
 # Hosts refuse a skill whose description is longer (the Agent Skills specification).
 _LONGEST_SKILL_DESCRIPTION = 1024

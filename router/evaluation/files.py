@@ -4,9 +4,9 @@ import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 
+from router.basics.errors import CatalogError
 from router.catalog import Catalog
 from router.catalog.files import read_bytes, read_text
-from router.errors import CatalogError
 from router.evaluation.queries import Labelled, has_trigger_tests, read_queries
 
 _SUFFIXES = (".json", ".jsonl", ".csv", ".tsv")

@@ -5,15 +5,15 @@ from collections.abc import Callable, Container, Iterator, Mapping
 from difflib import get_close_matches
 from typing import Any, NamedTuple
 
+from router.basics.errors import CatalogError, describe
 from router.catalog import values
 from router.catalog.entry import SCOPE_KEYS
 from router.catalog.files import parse_json
 from router.catalog.readers import cells
 from router.catalog.readers.dates import iso_date, puts_day_first
 from router.catalog.readers.spelling import by_fold, fold
-from router.errors import CatalogError, describe
 from router.evaluation.records import LABEL_KEYS, PROBLEM_KEYS, SKILL_KEYS, Record, read_records
-from router.query import CONTEXT_KEYS, OPTION_NAMES
+from router.model.query import CONTEXT_KEYS, OPTION_NAMES
 from router.text.display import counted
 
 Fields = dict[str, Any]

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
+from router.basics.errors import CatalogError
 from router.catalog.files import parse_json
 from router.catalog.readers.spelling import fold
-from router.errors import CatalogError
 from router.text.display import counted
 
 # Folded, and the usual name first.

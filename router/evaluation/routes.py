@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, Protocol
 
+from router.api.result import Result
+from router.basics.errors import ItemNotFoundError
 from router.catalog import Catalog, Entry
-from router.errors import ItemNotFoundError
-from router.result import Result
 
 
 class Routes(Protocol):

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from router import fate
-from router.errors import RouteError, did_you_mean
+from router.api.result import Result
+from router.basics.errors import RouteError, did_you_mean
 from router.evaluation import metrics
 from router.evaluation.queries import Labelled
 from router.evaluation.routes import Routes
-from router.result import Result
+from router.model import fate
 
 DEPTH = 10
 _SLUGS_SUGGESTED_FOR = 20

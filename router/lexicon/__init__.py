@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from typing import TypeVar
 
-from router.errors import RouteError
+from router.basics.errors import RouteError
 from router.index.vectors import dot
 from router.lexicon.table import SPACE, Vectors, Words
 from router.text.words import Memo, chunks

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Callable, Iterator, Mapping
 
+from router.api.router import Router
+from router.basics.errors import describe
+from router.basics.limits import MAX_PROBLEM_CHARACTERS
 from router.catalog import Catalog, Entry, Notice
 from router.catalog.hosts import RULE_FORMATS
-from router.errors import describe
-from router.limits import MAX_PROBLEM_CHARACTERS
 from router.lint.descriptions import description_faults
 from router.lint.finding import Finding
 from router.lint.references import reference_faults
-from router.router import Router
 from router.text.globs import is_catch_all
 
 LEVELS = ("error", "warning", "info")

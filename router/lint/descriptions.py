@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
+from router.basics.errors import describe
 from router.catalog import Entry
-from router.errors import describe
 from router.lexicon import english, likeness
 from router.lint.finding import Finding
 from router.text.display import one_line

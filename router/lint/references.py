@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from router.basics.errors import describe, did_you_mean
 from router.catalog import Catalog
-from router.errors import describe, did_you_mean
 from router.lint.finding import Finding
 
 # Looking for a near name reads every slug, so only so many references get one.

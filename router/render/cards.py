@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from router.catalog.entry import Entry
-from router.explanation import Explanation
-from router.row import Row
+from router.model.explanation import Explanation
+from router.model.row import Row
 from router.stages.run import Included
 from router.text.display import one_line, printable
 

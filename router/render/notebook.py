@@ -5,7 +5,7 @@ from html import escape
 from itertools import cycle
 from typing import Any
 
-from router.explanation import format_number
+from router.model.explanation import format_number
 
 _COLOURS = ("#1d5fbf", "#a8500a", "#1b7a55", "#7a45b5", "#a12d5d", "#55616e")
 _BAR_PIXELS = 280

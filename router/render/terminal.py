@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from itertools import cycle
 from typing import Protocol
 
-from router.explanation import format_number
-from router.row import Row
+from router.model.explanation import format_number
+from router.model.row import Row
 from router.stages.run import Included
 from router.text.display import counted, one_line, printable
 

@@ -3,8 +3,8 @@
 import os
 from typing import Any
 
+from router.basics.errors import CatalogError
 from router.catalog.files import parse_json, read_text
-from router.errors import CatalogError
 
 SAMPLE_FOR_STRATEGY = {
     "tiered": "techniques",

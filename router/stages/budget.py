@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 
-from router import fate
+from router.basics.errors import RouteError, describe
 from router.catalog.entry import Entry
-from router.errors import RouteError, describe
-from router.fate import Fate
-from router.row import Row
+from router.model import fate
+from router.model.fate import Fate
+from router.model.row import Row
 from router.stages import bundle
 from router.text.tokens import estimate_tokens
 

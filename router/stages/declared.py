@@ -1,7 +1,7 @@
 """The shared stages as flowchart nodes, for strategies to compose."""
 
-from router import fate
-from router.flow import Exit, Stage
+from router.model import fate
+from router.model.flow import Exit, Stage
 
 PARTITION = Stage(
     "partition",

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from router import fate
+from router.basics.errors import describe, near_names
 from router.catalog.entry import Entry
-from router.errors import describe, near_names
-from router.fate import Fate
 from router.index.corpus import Corpus
 from router.index.facets import WRITTEN, filter_values
 from router.index.mask import Mask
-from router.query import Query
+from router.model import fate
+from router.model.fate import Fate
+from router.model.query import Query
 from router.text.normalise import normalise
 
 _VALUES_LISTED = 12

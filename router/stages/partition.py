@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 
-from router import fate
 from router.catalog.entry import OWNER_KEYS, Entry
-from router.fate import Fate
 from router.index.cache import BoundedCache
 from router.index.corpus import Corpus
 from router.index.facets import scope_value
 from router.index.mask import Mask
+from router.model import fate
+from router.model.fate import Fate
 
 SCOPES_REMEMBERED = 32
 Funnel = list[tuple[str, Mask]]

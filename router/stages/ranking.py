@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Protocol
 
-from router import fate
-from router.fate import Fate
-from router.row import Row
+from router.model import fate
+from router.model.fate import Fate
+from router.model.row import Row
 
 
 class Ranking(Protocol):

@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterator, Mapping
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
-from router import fate
 from router.catalog.entry import Entry
-from router.fate import Fate
-from router.flow import Detail, LazyDetail
 from router.index.corpus import Corpus
 from router.index.mask import Mask
-from router.query import Query
-from router.row import Row
+from router.model import fate
+from router.model.fate import Fate
+from router.model.flow import Detail, LazyDetail
+from router.model.query import Query
+from router.model.row import Row
 from router.stages import filters, partition
 from router.stages.budget import Budget, TokenCosts
 from router.stages.ranking import Ranking as Ranking

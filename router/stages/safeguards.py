@@ -4,12 +4,12 @@ import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from router import fate
 from router.catalog.entry import HIGH_SEVERITIES, Entry
-from router.fate import Fate
 from router.index.cache import BoundedCache
 from router.index.corpus import Corpus
 from router.index.mask import Mask
+from router.model import fate
+from router.model.fate import Fate
 from router.stages.partition import SCOPES_REMEMBERED
 from router.text.globs import best_match, is_catch_all, path_segments
 

@@ -7,10 +7,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from zlib import crc32
 
+from router.basics.errors import RouteError, describe
 from router.catalog import Catalog
 from router.catalog.files import PathLike
 from router.catalog.sources import Sources
-from router.errors import RouteError, describe
 from router.index.corpus import Contents, Corpus
 from router.store.folder import cache_folder, folder_for
 from router.store.saved import CatalogFile, SavedContents, to_json

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from router.basics.errors import RouteError, describe
 from router.catalog.catalog import STRATEGY_NAMES
-from router.errors import RouteError, describe
 from router.strategies.base import Strategy
 
 

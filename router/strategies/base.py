@@ -3,9 +3,9 @@
 from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING, ClassVar, Generic
 
-from router.flow import Flow
 from router.index.corpus import Corpus
-from router.settings import AnySettings, Settings
+from router.model.flow import Flow
+from router.model.settings import AnySettings, Settings
 from router.stages.budget import TokenCosts
 from router.stages.run import Run
 from router.stages.safeguards import Pins

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 from fnmatch import fnmatchcase
 from functools import lru_cache
 
-from router.errors import CatalogError, describe
-from router.limits import MAX_BRACE_EXPANSIONS, MAX_NESTING
+from router.basics.errors import CatalogError, describe
+from router.basics.limits import MAX_BRACE_EXPANSIONS, MAX_NESTING
 
 Segments = tuple[str, ...]
 

@@ -17,13 +17,21 @@ from builder.rendering import static_files
 
 PAGES = SITE / "pages"
 SECTIONS = {
-    "Start": ("index", "getting-started", "agent"),
+    "Start": ("index", "tour", "getting-started", "agent", "hosts", "gateway"),
     "Strategies": ("tiered", "weighted", "compare", "scoped", "rules", "tree", "depth"),
-    "Your catalog": ("playground", "why-not", "evaluate", "team-site", "fixtures"),
+    "Your catalog": ("playground", "why-not", "evaluate", "report", "team-site", "fixtures"),
     "File formats": tuple(
         f"sources/{name}" for name in "index skills rules runbooks tools tables lint *".split()
     ),
-    "Reference": ("catalog", "python", "command-line", "benchmarks", "limits", "architecture"),
+    "Reference": (
+        "catalog",
+        "python",
+        "command-line",
+        "benchmarks",
+        "limits",
+        "changelog",
+        "architecture",
+    ),
 }
 _EMBED = re.compile(r"^<!-- (figure|include): ([\w-]+) -->$", re.MULTILINE)
 _CHART = re.compile(r"^<!-- chart(?:: (.+))? -->\n+", re.MULTILINE)

@@ -21,6 +21,8 @@ _LEFT_OUT = (
     "router/cli/",
     "router/lexicon/generator/",
 )
+# The agent page's figure decides as the hook does.
+_KEPT = ("router/agent/__init__.py", "router/agent/suggestion.py")
 _MANUAL = ("fixtures/", "router/samples/files/", "site/figures/", "site/view/playground/")
 _CORE = "core"
 # The core is whatever the demo's first strategy opens. For the rest, the first prefix that fits.
@@ -54,7 +56,7 @@ def bundled_files() -> list[Path]:
         if path.is_file()
         and "__pycache__" not in path.parts
         and path.suffix != ".css"
-        and not path.relative_to(ROOT).as_posix().startswith(_LEFT_OUT)
+        and ((name := path.relative_to(ROOT).as_posix()) in _KEPT or not name.startswith(_LEFT_OUT))
     ]
 
 

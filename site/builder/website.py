@@ -13,7 +13,7 @@ from builder.packs import engine
 from builder.project import wheel
 from builder.rendering import render, render_page, static_files
 from builder.search import search_index
-from router.fixtures import fixture_files
+from router.api.fixtures import fixture_files
 from router.samples import SAMPLE_FOR_STRATEGY
 from view import demo, figure, fixtures, playground
 from view.examples import STRATEGY_BLURBS, examples_of

@@ -5,8 +5,8 @@ from functools import cache
 from typing import Any
 
 from router import STRICT_CONFIDENCE, Router
+from router.agent.suggestion import Suggestion, suggest
 from router.render.cards import Card
-from router.suggestion import Suggestion, suggest
 from router.text.display import counted
 from router.text.tokens import estimate_tokens
 from view import ROOT

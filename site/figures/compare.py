@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from router.result import Result
+from router.api.result import Result
 from view.catalogs import sample_router
 from view.controls import text
 from view.markup import Html, el

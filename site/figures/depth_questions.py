@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from router.flow import Step
+from router.model.flow import Step
 from router.text.display import one_line
 from view.markup import Html, el, marked
 

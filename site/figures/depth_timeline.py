@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 from figures.depth_questions import ATTACK, NOW, OUTAGE, RELEASE, asked, path_taken
-from router.row import Row
+from router.model.row import Row
 from router.text.words import terms
 from view.catalogs import sample_router
 from view.controls import checkbox, slider, text

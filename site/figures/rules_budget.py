@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from router import fate
-from router.explanation import format_number
-from router.result import Result
+from router.api.result import Result
+from router.model import fate
+from router.model.explanation import format_number
 from router.strategies.rules.scoring import TEXT_WEIGHTS, Parts
 from router.text.display import counted
 from view.catalogs import sample_router

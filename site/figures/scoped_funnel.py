@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
-from router import fate
+from router.api.result import Result
 from router.catalog.entry import Entry
 from router.index.corpus import Corpus
-from router.result import Result
+from router.model import fate
 from router.stages.partition import funnel
 from view.catalogs import sample, sample_router
 from view.controls import choice, text

@@ -3,7 +3,7 @@
 from typing import Any
 
 from router import Router
-from router.explanation import Explanation, format_number
+from router.model.explanation import Explanation, format_number
 from router.strategies.scoped.codes import problem_terms
 from router.strategies.scoped.scoring import SATURATION
 from router.text.display import counted

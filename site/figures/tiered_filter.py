@@ -3,9 +3,9 @@
 from itertools import groupby
 from typing import Any
 
-from router import fate
+from router.api.result import Result
 from router.catalog.entry import Entry
-from router.result import Result
+from router.model import fate
 from view.catalogs import sample, sample_router
 from view.controls import choice, text
 from view.markup import Html, el, join

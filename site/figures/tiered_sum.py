@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from router.explanation import Explanation, format_number
+from router.model.explanation import Explanation, format_number
 from view.catalogs import sample, sample_router
 from view.controls import choice, text
 from view.evidence import arithmetic, swatch

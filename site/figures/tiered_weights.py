@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
-from router.result import Result
+from router.api.result import Result
 from router.strategies.tiered import TieredSettings
 from view.catalogs import sample_router
 from view.controls import slider, text

@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Any
 
-from router.result import Result
+from router.api.result import Result
 from router.tree import ChoiceGraph, TreeBuilder
 from view.catalogs import sample_router
 from view.controls import slider, text

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any
 
-from router.row import Row
+from router.model.row import Row
 from view.catalogs import sample_router
 from view.controls import checkbox, text
 from view.markup import Html, el, join, table

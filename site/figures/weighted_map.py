@@ -5,7 +5,7 @@ from itertools import combinations
 from typing import Any
 
 from router.lexicon import likeness
-from router.row import Row
+from router.model.row import Row
 from view.catalogs import sample_router
 from view.controls import text
 from view.markup import Html, el, join

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from router.row import TIERS
+from router.model.row import TIERS
 from view.catalogs import sample_router
 from view.controls import checkbox, text
 from view.markup import Html, el, join

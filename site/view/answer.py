@@ -5,8 +5,8 @@ from functools import lru_cache
 from itertools import islice
 
 from router import RouterError
+from router.api.result import Result
 from router.catalog.entry import Entry
-from router.result import Result
 from router.text.display import counted
 from view import State, export
 from view.catalogs import Source

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from router.explanation import Explanation, format_number
+from router.model.explanation import Explanation, format_number
 from router.text.display import counted
 from router.text.rounding import rounded_parts
 from view.markup import Html, el, join, marked

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from router.result import Result
+from router.api.result import Result
 from router.samples import SAMPLE_FOR_STRATEGY
 from view.controls import as_state
 from view.folds import fold

@@ -6,8 +6,8 @@ from itertools import groupby
 from urllib.parse import urlencode
 
 from router import RouterError
-from router.explanation import format_number
-from router.fixtures import evaluate_fixture
+from router.api.fixtures import evaluate_fixture
+from router.model.explanation import format_number
 from router.text.display import one_line
 from view import State
 from view.catalogs import fixture_case, open_source

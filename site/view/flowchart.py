@@ -7,8 +7,8 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from router.flow import Step
-from router.result import Result
+from router.api.result import Result
+from router.model.flow import Step
 from router.strategies import strategy_class
 from view.markup import Html, el, join
 

@@ -6,9 +6,9 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from router import Router
+from router.api.result import Result
 from router.catalog.entry import SCOPE_KEYS
-from router.query import CONTEXT_KEYS, OPTION_NAMES
-from router.result import Result
+from router.model.query import CONTEXT_KEYS, OPTION_NAMES
 from view import State
 from view.catalogs import Source
 from view.controls import Control, as_state, checkbox, choice, from_json, number, text

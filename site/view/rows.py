@@ -4,9 +4,9 @@ import json
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 
-from router.explanation import format_number
-from router.result import Result
-from router.row import Row
+from router.api.result import Result
+from router.model.explanation import format_number
+from router.model.row import Row
 from router.text.display import counted
 from router.text.rounding import rounded_parts
 from view.evidence import evidence, fill_of, swatch, tree

@@ -1,8 +1,8 @@
 import pytest
 
 from router import Router
+from router.agent.suggestion import files_named
 from router.samples import SAMPLE_FOR_STRATEGY, sample_catalog
-from router.suggestion import files_named
 from tests.agent.support import names_in, write
 from tests.cli.running import run
 

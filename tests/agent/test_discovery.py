@@ -4,7 +4,7 @@ import os
 import pytest
 
 from router.agent.discovery import installed_files
-from router.errors import CatalogError
+from router.basics.errors import CatalogError
 from tests.agent.support import PDF_PROMPT, SKILL_FOLDERS, write, write_skill, write_skills
 from tests.cli.running import run
 

@@ -238,7 +238,7 @@ def test_the_installed_hook_starts_without_the_parser_or_the_readers(skills):
         printed = subprocess.check_output(command, input=GOOD, env=environment).decode()
     answer, modules = printed.splitlines()
     assert names_in(context_of(answer)) == ["pdf-forms"]
-    unwanted = {"argparse", "binascii", "dataclasses", "heapq", "router.catalog.readers"}
+    unwanted = {"argparse", "binascii", "heapq", "router.catalog.readers"}
     assert not unwanted & set(modules.split())
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from builder import ROOT
-from router.fixtures import fixture_files, route_fixture
+from router.api.fixtures import fixture_files, route_fixture
 
 CASES = {
     Path(file).relative_to(ROOT / "fixtures").as_posix(): (case, os.path.dirname(file))

@@ -37,7 +37,9 @@ def test_the_install_command_is_above_the_rows_and_installs_this_source(demo, tm
     options = ["--no-index", "--isolated", "--no-cache-dir", "--no-compile", "--target", tmp_path]
     subprocess.run([sys.executable, "-m", pip, *arguments, *options], check=True)
     assert list(tmp_path.glob(f"knowledge_router-{__version__}.dist-info"))
-    assert (tmp_path / "router/router.py").read_bytes() == (ROOT / "router/router.py").read_bytes()
+    assert (tmp_path / "router/__init__.py").read_bytes() == (
+        ROOT / "router/__init__.py"
+    ).read_bytes()
     route = [sys.executable, "-S", "-m", "router", "route", "cache stampede", "--json"]
     done = subprocess.check_output([*route, "--strategy", "weighted"], cwd=tmp_path)
     assert json.loads(done)["rows"][0]["slug"] == "cache-stampede-control"

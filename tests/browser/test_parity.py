@@ -8,7 +8,7 @@ import pytest
 from builder import ROOT
 from builder.packs import bundled_files
 from builder.stdlib import imported_modules
-from router.limits import MAX_PROBLEM_CHARACTERS
+from router.basics.limits import MAX_PROBLEM_CHARACTERS
 from router.samples import SAMPLE_FOR_STRATEGY
 from tests.browser.support import call_view, record, settle, slugs
 from view.catalogs import sample_router

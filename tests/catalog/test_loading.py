@@ -6,9 +6,9 @@ import sys
 import pytest
 
 from router import Router
+from router.basics.errors import CatalogError
 from router.catalog import files as file_access
 from router.catalog.loading import load_catalog, load_files, survey, wanted_paths
-from router.errors import CatalogError
 from tests.catalog.readers.loaded import codes, load
 from tests.support import ROOT, slugs
 

@@ -1,7 +1,7 @@
 import pytest
 
 from router import Catalog, CatalogError, Router, sort_notes_by_relevance
-from router.limits import MAX_ENTRIES
+from router.basics.limits import MAX_ENTRIES
 
 
 def nested(depth):

@@ -4,7 +4,7 @@ from decimal import Decimal
 from hypothesis import given
 from hypothesis import strategies as st
 
-from router.explanation import format_number
+from router.model.explanation import format_number
 from router.text.rounding import rounded_parts
 
 

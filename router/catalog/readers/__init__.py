@@ -2,11 +2,11 @@
 
 import re
 
+from router.basics.errors import CatalogError
 from router.catalog.catalog import Notice
 from router.catalog.files import LEGACY_ENCODING, decode_naming_encoding, read_bytes
 from router.catalog.listing import MARKDOWN_SUFFIXES, File, passed_over
 from router.catalog.readers.reading import Reading
-from router.errors import CatalogError
 
 _FORMATS = {
     **dict.fromkeys(MARKDOWN_SUFFIXES, "markdown"),

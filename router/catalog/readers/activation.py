@@ -3,13 +3,13 @@
 import re
 from typing import Any
 
+from router.basics.errors import describe
 from router.catalog import hosts
 from router.catalog.entry import HIGH_SEVERITIES
 from router.catalog.readers import cells
 from router.catalog.readers.fields import Fields, field_for
 from router.catalog.readers.reading import Reading
 from router.catalog.readers.spelling import fold
-from router.errors import describe
 from router.text.globs import floated
 
 # Keys whose value is one of `hosts.MODE_WORDS`, and the format that each marks.

@@ -7,10 +7,10 @@ import re
 import unicodedata
 from typing import Any
 
+from router.basics.errors import CatalogError
 from router.catalog.entry import HIGH_SEVERITIES
 from router.catalog.files import parse_json
 from router.catalog.readers.prose import without_disclaimers
-from router.errors import CatalogError
 from router.text.globs import split_globs, with_slashes
 
 _FLAGS = {

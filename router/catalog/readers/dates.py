@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from router.basics.errors import CatalogError, describe
 from router.catalog import values
-from router.errors import CatalogError, describe
 
 DATE_FIELDS = ("created", "updated", "last_seen")
 

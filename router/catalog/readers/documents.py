@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Any, NamedTuple
 
+from router.basics.errors import CatalogError, describe
 from router.catalog import hosts
 from router.catalog.entry import OWNER_KEYS
 from router.catalog.listing import File
@@ -20,7 +21,6 @@ from router.catalog.readers.prose import Outline, outline
 from router.catalog.readers.reading import Reading
 from router.catalog.readers.spelling import fold
 from router.catalog.skills import is_skill
-from router.errors import CatalogError, describe
 
 _PLACE = "the front matter"
 _INDEX_PAGES = ("index", "_index", "readme")

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any
 
+from router.basics.errors import CatalogError, describe
 from router.catalog import values
 from router.catalog.entry import SCOPE_KEYS, Entry
 from router.catalog.readers import cells
@@ -12,7 +13,6 @@ from router.catalog.readers.prose import affirmed, use_when_clauses
 from router.catalog.readers.reading import Reading
 from router.catalog.readers.spelling import by_fold, fold, respelled_field
 from router.catalog.validation import ENTRY_FIELDS, parse_entry
-from router.errors import CatalogError, describe
 
 Fields = dict[str, Any]
 

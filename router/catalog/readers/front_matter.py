@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from router.basics.errors import CatalogError, describe
 from router.catalog.readers.fields import field_for
 from router.catalog.readers.yaml_blocks import parse_yaml, starts_with_key
-from router.errors import CatalogError, describe
 
 _OPENER = re.compile(r"[ \t]{0,3}(-{3,}|\+\+\+)[ \t]*\n")
 _CLOSERS = {

@@ -4,10 +4,10 @@ import re
 from contextlib import suppress
 from typing import Any
 
+from router.basics.errors import CatalogError
 from router.catalog.catalog import Catalog
 from router.catalog.files import parse_json
 from router.catalog.readers.reading import Reading
-from router.errors import CatalogError
 
 _CATALOG_KEYS = {"entries", "annexes"}
 _CAPITALISED_KEY = re.compile(r'"[A-Z][\w -]{0,30}"\s{0,3}:')

@@ -2,10 +2,10 @@
 
 from typing import Literal
 
+from router.basics.errors import CatalogError
 from router.catalog.catalog import Notice
 from router.catalog.entry import Entry
 from router.catalog.listing import File
-from router.errors import CatalogError
 
 # The code of a notice that the file may hold other data. Loading settles it, and removes it.
 DOUBTFUL = "doubtful"

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from router.basics.errors import CatalogError, describe
+from router.basics.limits import MAX_ENTRIES
 from router.catalog.files import parse_json
 from router.catalog.readers.dates import DATE_FIELDS, puts_day_first
 from router.catalog.readers.fields import build_entry, field_for, gather, near_field
 from router.catalog.readers.reading import DOUBTFUL, Reading
 from router.catalog.readers.tools import add_tool, is_tool, read_tools
-from router.errors import CatalogError, describe
-from router.limits import MAX_ENTRIES
 
 # Where a row stands, and its columns with their values.
 Row = tuple[str, list[tuple[str, Any]]]

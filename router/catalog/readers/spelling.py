@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from router.basics.errors import CatalogError, describe
 from router.catalog.entry import Link, Note, Pointer, Routing
 from router.catalog.readers.dates import DATE_FIELDS, iso_date, puts_day_first
 from router.catalog.validation import ENTRY_FIELDS
-from router.errors import CatalogError, describe
 
 _SEPARATORS = re.compile(r"[\W_]+")
 

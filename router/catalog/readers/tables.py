@@ -9,10 +9,10 @@ from itertools import islice
 from threading import Lock
 from typing import NamedTuple
 
+from router.basics.errors import CatalogError
 from router.catalog.readers.fields import field_for
 from router.catalog.readers.reading import Reading
 from router.catalog.readers.rows import NAME_FIELDS, Row, check_columns, read_rows, refuse_nameless
-from router.errors import CatalogError
 
 _SEPARATORS = ",;\t|"
 _TOTAL = re.compile(r"((grand |sub)?totals?|sum|count):?[\d\W]*", re.IGNORECASE)

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+from router.basics.errors import CatalogError, describe
+from router.basics.limits import MAX_NESTING
 from router.catalog import values
 from router.catalog.entry import Entry
 from router.catalog.readers.cells import keyword
@@ -10,8 +12,6 @@ from router.catalog.readers.fields import build_entry, gather
 from router.catalog.readers.reading import Reading
 from router.catalog.readers.schemas import parameter_lines
 from router.catalog.readers.spelling import by_fold, fold, respelled
-from router.errors import CatalogError, describe
-from router.limits import MAX_NESTING
 from router.text.display import one_line
 
 # Keys under which a reply or a request holds its list, a list its tools, and a tool its fields.

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from router.basics.errors import CatalogError, describe
 from router.catalog.readers import yaml_scalars as scalars
 from router.catalog.readers.fields import field_for, is_boundary
-from router.errors import CatalogError, describe
 
 _KEY = re.compile(r"""("[^"]*"|'[^']*'|[^\s"'\[{#:|>](?:[^:#]|:(?=\S)|(?<=\S)#)*) *:(?:[ \t]+|$)""")
 _CRAMPED_KEY = re.compile(r"([A-Za-z_][\w-]*)(?::(?!//|\s|$)|：[ \t]*)")

@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
-from router.errors import CatalogError
-from router.limits import MAX_NESTING
+from router.basics.errors import CatalogError
+from router.basics.limits import MAX_NESTING
 
 _QUOTED_BODY = {
     '"': re.compile(r'[^"\\]*(?:\\(?:.|\Z)[^"\\]*)*', re.DOTALL),

@@ -3,9 +3,9 @@
 from itertools import starmap
 from typing import Any
 
-from router.explanation import Explanation
 from router.index.network import Network, Tie
-from router.row import Account
+from router.model.explanation import Explanation
+from router.model.row import Account
 from router.strategies.depth.chunks import Chunk
 from router.strategies.depth.evidence import Evidence
 from router.strategies.depth.walk import Path

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, fields
 from functools import cached_property
 
-from router.errors import RouteError, describe
+from router.basics.errors import RouteError, describe
 from router.strategies.depth.patterns import Pattern, compile_pattern
 
 # Ties between intents are settled in this order.

@@ -3,7 +3,7 @@
 from collections import deque
 from threading import Lock
 
-from router.errors import RouteError, describe
+from router.basics.errors import RouteError, describe
 
 
 class UpgradeLimiter:

@@ -8,7 +8,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 
-from router.errors import RouteError, describe
+from router.basics.errors import RouteError, describe
 from router.index.entities import folded
 
 ENTITY = "@"

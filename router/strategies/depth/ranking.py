@@ -3,12 +3,12 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from router import fate
+from router.basics.errors import RouteError, describe
 from router.catalog.entry import Entry
-from router.errors import RouteError, describe
-from router.explanation import DECIMALS
-from router.fate import Fate
-from router.row import Account, Row
+from router.model import fate
+from router.model.explanation import DECIMALS
+from router.model.fate import Fate
+from router.model.row import Account, Row
 from router.strategies.depth.account import account, terms_of
 from router.strategies.depth.chunks import Chunk
 from router.strategies.depth.evidence import Evidence

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Mapping
 from datetime import date, timedelta
 from typing import Any
 
+from router.basics.errors import RouteError, describe
 from router.catalog import Catalog, values
-from router.errors import RouteError, describe
 from router.index.corpus import Corpus
 from router.index.entities import key_of
 from router.index.network import network_of
-from router.query import Query
+from router.model.query import Query
 from router.stages.partition import funnel
 from router.strategies.depth.windows import LATEST
 

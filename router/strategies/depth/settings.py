@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from router.basics.errors import RouteError, describe, did_you_mean
 from router.catalog.entry import Entry
-from router.errors import RouteError, describe, did_you_mean
-from router.settings import setting
+from router.model.settings import setting
 from router.strategies.depth.cues import INTENTS, MARKERS, Cues
 from router.strategies.depth.limiter import UpgradeLimiter
 from router.strategies.weighted import WeightedSettings

@@ -4,10 +4,10 @@ from collections import Counter
 from functools import cached_property
 from itertools import islice
 
-from router import fate
-from router.flow import Detail, Exit, Flow, Jump, Stage
 from router.index.entities import DECLARED
 from router.index.network import Network, network_of
+from router.model import fate
+from router.model.flow import Detail, Exit, Flow, Jump, Stage
 from router.stages.declared import ADMISSION, DELIVERY, FILTER
 from router.stages.run import Ranking, Run, counts
 from router.strategies.base import Strategy
@@ -76,7 +76,7 @@ class Depth(Strategy[DepthSettings]):
         gate = decide(profile, self.settings)
         run.step("gate", gate["gate_depth"], gate)
 
-        text = self._weighted.rank(query.problem, run.candidates, query.include_notes)
+        text = self._weighted.rank(run)
         if gate["gate_depth"] == "deep" and self.settings.limiter:
             # Every query is counted, since the limit is a share of them all.
             self.settings.limiter.admit(False)

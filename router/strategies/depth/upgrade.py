@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from router.index.entities import CAPITALISED
 from router.index.network import Network
-from router.row import Row
+from router.model.row import Row
 from router.strategies.depth.profile import Profile
 from router.strategies.depth.settings import DepthSettings
 from router.strategies.depth.walk import open_ties

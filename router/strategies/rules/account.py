@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Any
 
 from router.catalog.entry import Entry
-from router.explanation import Explanation, format_number
+from router.model.explanation import Explanation, format_number
 from router.strategies.rules.index import Overlap
 from router.strategies.rules.scoring import (
     FIELDS,

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
-from router import fate
-from router.explanation import DECIMALS, format_number
-from router.fate import Fate
-from router.row import Account, Row
+from router.model import fate
+from router.model.explanation import DECIMALS, format_number
+from router.model.fate import Fate
+from router.model.row import Account, Row
 from router.stages.run import Run
 from router.strategies.rules.ceilings import PRIORITIES, SCALE, Boosts, score_ceilings
 from router.strategies.rules.index import Overlap

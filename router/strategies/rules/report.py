@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from router import fate
+from router.model import fate
 from router.stages.run import Run
 
 Line = dict[str, Any]

@@ -7,9 +7,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from router.catalog.entry import Entry
-from router.explanation import DECIMALS
 from router.index.fields import BODY, DESCRIPTION, NAME, TAGS
-from router.settings import Settings, setting
+from router.model.explanation import DECIMALS
+from router.model.settings import Settings, setting
 
 FIELDS = (NAME, DESCRIPTION, BODY, TAGS)
 # The weights of the cosine and of the share of terms found.

@@ -3,9 +3,9 @@
 from datetime import datetime
 from functools import cached_property, partial
 
-from router import fate
-from router.flow import Exit, Flow, Jump, Stage
 from router.index.cache import BoundedCache
+from router.model import fate
+from router.model.flow import Exit, Flow, Jump, Stage
 from router.stages.declared import ADMISSION, BUDGET, EMPTY, EVIDENCE, FILTER, LIMIT, RANKED
 from router.stages.filters import asked_filters
 from router.stages.run import Run, counts

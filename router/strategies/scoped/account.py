@@ -5,8 +5,8 @@ from collections import Counter
 from typing import Literal, NamedTuple
 
 from router.catalog.entry import Entry
-from router.explanation import DECIMALS, Explanation
-from router.row import Account
+from router.model.explanation import DECIMALS, Explanation
+from router.model.row import Account
 from router.strategies.scoped.codes import card_body, card_terms, spans_of
 from router.strategies.scoped.scoring import SATURATION, UNIT, ScopedSettings, term_points
 from router.strategies.scoped.search import Search

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from router.basics.errors import describe, did_you_mean
 from router.catalog.entry import OWNER_KEYS
-from router.errors import describe, did_you_mean
 from router.index.corpus import Corpus
 from router.index.facets import scope_value
 from router.index.mask import Mask

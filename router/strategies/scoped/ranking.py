@@ -5,12 +5,12 @@ from functools import cached_property
 from itertools import compress, pairwise
 from operator import ne
 
-from router import fate
-from router.explanation import DECIMALS, format_number
-from router.fate import Fate
 from router.index.corpus import Corpus
 from router.index.facets import scope_value
-from router.row import Account, Row
+from router.model import fate
+from router.model.explanation import DECIMALS, format_number
+from router.model.fate import Fate
+from router.model.row import Account, Row
 from router.strategies.scoped.account import Placing, Standing, account, why_behind
 from router.strategies.scoped.index import CardIndex
 from router.strategies.scoped.scoring import UNIT, ScopedSettings

@@ -3,8 +3,8 @@
 import math
 from dataclasses import dataclass
 
-from router.explanation import DECIMALS
-from router.settings import Settings, setting
+from router.model.explanation import DECIMALS
+from router.model.settings import Settings, setting
 
 UNIT: int = 10**DECIMALS
 # 1 + 1/4 + 1/9 + ... is pi^2/6, so no number of repeats takes a term's rank past 1.

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Mapping
 from functools import cache, cached_property, partial
 
-from router import fate
-from router.flow import Exit, Flow, Jump, Stage
+from router.model import fate
+from router.model.flow import Exit, Flow, Jump, Stage
 from router.stages.declared import ADMISSION, DELIVERY, EMPTY, FILTER
 from router.stages.filters import asked_filters
 from router.stages.run import Run, counts

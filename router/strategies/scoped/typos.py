@@ -4,11 +4,11 @@ from collections import Counter
 from itertools import chain
 from typing import NamedTuple
 
-from router.explanation import DECIMALS
 from router.index.corpus import Corpus
 from router.index.mask import Mask
 from router.index.parts import Field
 from router.index.postings import Postings
+from router.model.explanation import DECIMALS
 from router.strategies.scoped.codes import card_body, plain_words
 from router.text.stopwords import STOPWORDS
 from router.text.words import is_unspaced

@@ -1,8 +1,8 @@
 """The explanation of a tiered score."""
 
 from router.catalog.entry import Entry
-from router.explanation import Explanation
-from router.row import TIERS, Account
+from router.model.explanation import Explanation
+from router.model.row import TIERS, Account
 from router.strategies.tiered.scoring import NamedText, Problem, Weights, field_match, tier_fields
 from router.text.display import counted, excerpt, one_line
 from router.text.normalise import normalise, phrase_span, token_spans

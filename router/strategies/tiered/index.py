@@ -8,7 +8,7 @@ from router.catalog.entry import Entry
 from router.index.corpus import Corpus
 from router.index.parts import Record, Tally
 from router.index.records import Records
-from router.row import TIERS
+from router.model.row import TIERS
 from router.strategies.tiered.scoring import TIER_TEXTS
 from router.text.normalise import normalise
 

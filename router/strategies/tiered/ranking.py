@@ -7,7 +7,7 @@ from itertools import starmap
 from router.catalog.entry import Entry
 from router.index.lanes import Totals
 from router.index.records import Records
-from router.row import TIERS, Account, Row
+from router.model.row import TIERS, Account, Row
 from router.stages.ranking import PlainRanking
 from router.strategies.tiered.scoring import Problem, Weights, field_match
 

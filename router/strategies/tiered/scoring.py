@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from router.catalog.entry import Entry
 from router.index.fields import OPEN_FIRST, ROUTING, TAGS
-from router.row import TIERS
-from router.settings import Settings, setting
+from router.model.row import TIERS
+from router.model.settings import Settings, setting
 
 _HEAVIEST = 10_000
 

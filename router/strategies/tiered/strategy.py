@@ -3,10 +3,10 @@
 from collections import Counter
 from functools import cached_property, partial
 
-from router.flow import Flow, Stage
 from router.index.cache import BoundedCache
 from router.index.lanes import NOTHING, Column, Totals, column, sparse_column
 from router.index.records import Records
+from router.model.flow import Flow, Stage
 from router.stages.declared import ADMISSION, DELIVERY, EMPTY, EVIDENCE, FILTER
 from router.stages.run import Run, counts
 from router.strategies.base import Strategy

@@ -6,8 +6,8 @@ from heapq import heapify, heappop, heappush, nsmallest
 from itertools import takewhile
 from typing import Any, NamedTuple
 
+from router.basics.errors import GraphBuildError, describe
 from router.catalog import Catalog, Entry
-from router.errors import GraphBuildError, describe
 from router.strategies.tree.graph import ChoiceGraph
 from router.strategies.tree.vectors import FIELDS
 from router.text.stopwords import STOPWORDS

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from router.catalog.entry import Entry
-from router.row import Row
+from router.model.row import Row
 from router.text.display import one_line
 from router.text.tokens import estimate_tokens
 

@@ -3,8 +3,8 @@
 from random import Random
 from typing import Any
 
-from router.errors import CatalogError, describe
-from router.limits import MAX_ENTRIES
+from router.basics.errors import CatalogError, describe
+from router.basics.limits import MAX_ENTRIES
 
 # Changing any of these lists would change catalogs that callers rely on.
 _FAMILIES = {

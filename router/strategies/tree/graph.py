@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from heapq import heapify, heappop, heappush
 from typing import Any
 
-from router.errors import GraphBuildError, describe
+from router.basics.errors import GraphBuildError, describe
 
 FORMAT_VERSION = 1
 

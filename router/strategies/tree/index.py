@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from router.errors import GraphBuildError, describe
+from router.basics.errors import GraphBuildError, describe
 from router.index.corpus import Corpus
 from router.index.mask import Mask
 from router.strategies.tree.builder import TreeBuilder, common_words, segments

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
-from router.explanation import Explanation
-from router.row import Account, Row
+from router.model.explanation import Explanation
+from router.model.row import Account, Row
 from router.stages.ranking import PlainRanking
 from router.stages.run import Run
 from router.strategies.tree.cards import card_fields

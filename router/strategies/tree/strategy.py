@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from router.errors import RouteError, describe
-from router.flow import Detail, Flow, Stage
+from router.basics.errors import RouteError, describe
 from router.index.fields import read_problem
-from router.settings import Settings, setting
+from router.model.flow import Detail, Flow, Stage
+from router.model.settings import Settings, setting
 from router.stages.declared import ADMISSION, BUDGET, EMPTY, EVIDENCE, FILTER, LIMIT, RANKED
 from router.stages.run import Run, counts
 from router.strategies.base import Strategy

@@ -3,8 +3,8 @@
 import math
 from typing import Any
 
-from router.explanation import Explanation
-from router.row import Account
+from router.model.explanation import Explanation
+from router.model.row import Account
 from router.strategies.weighted import fields, settings
 from router.strategies.weighted.bm25f import length_factor, logarithm
 from router.strategies.weighted.ledger import Ledger, Line, WordMatch

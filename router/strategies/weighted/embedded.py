@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from router.basics.errors import RouteError, describe
 from router.catalog.entry import Entry
-from router.errors import RouteError, describe
 from router.index.corpus import Corpus, Embed
 from router.index.fields import routing_phrases
 from router.index.matrix import Matrix

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from router.index.corpus import Corpus
-from router.row import TIERS
+from router.model.row import TIERS
 from router.strategies.weighted import fields
 from router.strategies.weighted.bm25f import ScoredField
 from router.strategies.weighted.meaning import Likeness, Shares

@@ -14,7 +14,7 @@ from router.index.parts import Record
 from router.index.vectors import ZERO, dot
 from router.lexicon import english, text_vectors
 from router.lexicon.table import DIMENSIONS, SPACE
-from router.row import TIERS
+from router.model.row import TIERS
 from router.strategies.weighted import fields
 from router.strategies.weighted.problem import Problem
 from router.strategies.weighted.settings import CHANCE, FAINT, MEANING

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping
 from itertools import chain
 from typing import Any
 
-from router import fate
-from router.fate import Fate
 from router.index.corpus import Corpus
 from router.index.mask import Mask
-from router.row import Account, Row
+from router.model import fate
+from router.model.fate import Fate
+from router.model.row import Account, Row
 from router.strategies.weighted import settings
 from router.strategies.weighted.confidence import WORDS_ALONE, Confidence, expected_points, thinness
 from router.strategies.weighted.conversation import doubt, talk

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from router.settings import Settings, setting
+from router.model.settings import Settings, setting
 
 
 @dataclass(frozen=True)

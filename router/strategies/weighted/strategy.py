@@ -3,9 +3,9 @@
 from functools import cached_property
 from typing import Any
 
-from router import fate
-from router.flow import Exit, Flow, Stage
 from router.index.mask import Mask
+from router.model import fate
+from router.model.flow import Exit, Flow, Stage
 from router.stages.declared import ADMISSION, DELIVERY, EMPTY, EVIDENCE, FILTER
 from router.stages.run import Run, counts
 from router.strategies.base import Strategy
@@ -81,9 +81,9 @@ class Weighted(Strategy[WeightedSettings]):
             run.step("confidence", "applied", lambda: counts(found(), ranking.count()))
         return run.deliver(ranking, DEFAULT_LIMIT, lambda: ranking.reason)
 
-    def rank(self, problem: str, candidates: Mask, include_notes: bool = True) -> WeightedRanking:
+    def rank(self, run: Run) -> WeightedRanking:
         """The ranking alone, for strategies that build on this one."""
-        return self._rank(self._read(problem, include_notes), candidates)
+        return self._rank(self._read(run.query.problem, run.query.include_notes), run.candidates)
 
     def _read(self, text: str, include_notes: bool) -> Problem:
         with_table = self.settings.related_words and self.corpus.embed is None

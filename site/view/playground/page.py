@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Mapping
 
 from router import RouterError
+from router.api.result import Result
 from router.catalog import Notice
 from router.lint import lint
-from router.result import Result
 from router.text.display import counted
 from view import State, folds
 from view.answer import Slots, answer, refused

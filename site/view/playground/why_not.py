@@ -6,7 +6,7 @@ from typing import Any
 
 from router.diagnosis.report import Diagnosis, Proposal, drawn_sentence, proof_sentence, shown_words
 from router.diagnosis.trial import DELIVERED
-from router.explanation import format_number
+from router.model.explanation import format_number
 from view.folds import fold
 from view.markup import Html, el, join, table
 from view.question import Question, state_of

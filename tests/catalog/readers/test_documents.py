@@ -4,8 +4,8 @@ from datetime import datetime, timezone
 import pytest
 
 from router import Router
+from router.basics.errors import CatalogError
 from router.catalog.readers.prose import outline, use_when_clauses
-from router.errors import CatalogError
 from tests.catalog.readers.loaded import codes, load, only_entry
 from tests.support import slugs
 

@@ -3,8 +3,8 @@ import random
 import pytest
 import yaml
 
+from router.basics.errors import CatalogError
 from router.catalog.readers.front_matter import split_front_matter
-from router.errors import CatalogError
 
 
 def read(block):

@@ -3,9 +3,9 @@ import random
 
 import pytest
 
+from router.basics.errors import CatalogError
 from router.catalog import Catalog
 from router.catalog.loading import load_files
-from router.errors import CatalogError
 from tests.support import ROOT
 
 FRONT = b"""---

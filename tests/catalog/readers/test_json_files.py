@@ -3,7 +3,7 @@ import json
 import pytest
 
 from router import Router
-from router.errors import CatalogError
+from router.basics.errors import CatalogError
 from tests.catalog.readers.loaded import codes, load, only_entry
 
 SCHEMA = {"properties": {"city": {"description": "A town"}, "unit": {"enum": ["C", "F"]}}}

@@ -3,8 +3,8 @@ import json
 
 import pytest
 
+from router.basics.errors import CatalogError
 from router.catalog.readers.dates import iso_date
-from router.errors import CatalogError
 from tests.catalog.readers.loaded import codes, load, only_entry
 
 CLEAN = """id,title,description,tags,asset_id,pinned,occurrence_count,updated

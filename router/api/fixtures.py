@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import fields
 from typing import Any
 
+from router.api.result import Result
+from router.api.router import Router
+from router.basics.errors import CatalogError, RouterError, describe, did_you_mean
 from router.catalog import Catalog, values
 from router.catalog.files import PathLike, parse_json, read_text
-from router.errors import CatalogError, RouterError, describe, did_you_mean
-from router.query import OPTION_NAMES
-from router.result import Result
-from router.router import Router
+from router.model.query import OPTION_NAMES
 
 Case = Mapping[str, Any]
 _DESCRIPTIVE_KEYS = ("case_id", "description", "kind", "format_version")

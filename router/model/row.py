@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from router.catalog.entry import Entry
-from router.explanation import Explanation
+from router.model.explanation import Explanation
 
 TIERS = ("structured", "family_text", "open_first", "notes")
 

@@ -4,15 +4,15 @@ from collections.abc import Iterable, Mapping
 from datetime import date
 from typing import TYPE_CHECKING, Any
 
+from router.api.result import Result
+from router.basics.errors import CatalogError, ItemNotFoundError, RouteError, describe, did_you_mean
+from router.basics.limits import MAX_ENTRIES
 from router.catalog import Catalog, Entry
 from router.catalog.files import PathLike
 from router.catalog.sources import Sources
-from router.errors import CatalogError, ItemNotFoundError, RouteError, describe, did_you_mean
 from router.index.corpus import Contents, Corpus, Embed
-from router.limits import MAX_ENTRIES
-from router.query import Query
-from router.result import Result
-from router.settings import Settings
+from router.model.query import Query
+from router.model.settings import Settings
 from router.stages.budget import TokenCosts, TokenCounter
 from router.stages.partition import hidden_fate
 from router.stages.run import Run

@@ -6,9 +6,9 @@ from datetime import date, datetime, timezone
 from types import MappingProxyType
 from typing import Any, TypeVar
 
+from router.basics.errors import RouteError, describe, did_you_mean
+from router.basics.limits import MAX_PROBLEM_CHARACTERS
 from router.catalog import values
-from router.errors import RouteError, describe, did_you_mean
-from router.limits import MAX_PROBLEM_CHARACTERS
 
 OPTION_NAMES = (
     "limit",

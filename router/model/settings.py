@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, TypeVar
 
-from router.errors import RouteError, describe, did_you_mean
+from router.basics.errors import RouteError, describe, did_you_mean
 
 Value = TypeVar("Value")
 

@@ -9,10 +9,10 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
+from router.api.result import Result
+from router.api.router import Router
 from router.catalog.entry import Entry
 from router.render.cards import Card, card_text, included_card, row_card
-from router.result import Result
-from router.router import Router
 from router.text.patterns import lazy_pattern
 
 MOST_CARDS = 3

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
-from router.errors import ItemNotFoundError, RouteError, describe
-from router.fate import Fate
-from router.flow import Step
-from router.row import Row
+from router.basics.errors import ItemNotFoundError, RouteError, describe
+from router.model.fate import Fate
+from router.model.flow import Step
+from router.model.row import Row
 from router.stages import filters
 from router.stages.run import Included, Run
 from router.strategies.base import Strategy

@@ -1,0 +1,1 @@
+"""What every other part needs: the errors, and the limits on input."""

@@ -1,0 +1,1 @@
+"""What passes between the stages: a query, settings, rows and the reasons for them."""
