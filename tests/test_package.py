@@ -27,8 +27,8 @@ LAYERS = (
     "evaluation",
     "diagnosis",
     "api",
-    "lint tree depth",
-    "__init__ agent cli __main__",
+    "lint report tree depth",
+    "__init__ agent gateway cli __main__",
 )
 LAYER_OF = {name: number for number, names in enumerate(LAYERS) for name in names.split()}
 
