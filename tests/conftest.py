@@ -17,6 +17,9 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+# These install the coding agents, so they run only when named, as `build.py hosts` does.
+collect_ignore = ["hosts"]
+
 
 @pytest.fixture(scope="session", autouse=True)
 def scratch_user(tmp_path_factory):

@@ -14,6 +14,7 @@ GROUPS = {
     "lint": ("site", "test", "lint"),
     "bench": ("site", "test", "bench"),
     "firefox": ("site", "test", "firefox"),
+    "hosts": ("site", "test"),
 }
 _ABOUT = """commands:
   build   render the site (the default)
@@ -21,7 +22,8 @@ _ABOUT = """commands:
   test    run every test; more arguments go to pytest
   lint    run ruff and mypy
   bench   run the benchmarks: bench [NAME...] [--data DIR]
-  firefox run the fixtures through the demo in Firefox; needs it and geckodriver"""
+  firefox run the fixtures through the demo in Firefox; needs it and geckodriver
+  hosts   install the coding agents and test inside them, against a mock model; needs npm"""
 
 
 def main(argv: list[str]) -> int:
@@ -34,7 +36,8 @@ def main(argv: list[str]) -> int:
             return environment.hand_over([python, str(ROOT / "build.py"), *argv])
         if options:
             return _build(options, then_serve=command == "serve")
-        return {"test": _test, "lint": _lint, "bench": _bench, "firefox": _firefox}[command](rest)
+        run = {"test": _test, "lint": _lint, "bench": _bench, "firefox": _firefox, "hosts": _hosts}
+        return run[command](rest)
     except BuildError as error:
         print(f"error: {error}", file=sys.stderr)
         return 2
@@ -86,6 +89,10 @@ def _test(arguments: list[str]) -> int:
 def _firefox(arguments: list[str]) -> int:
     # Its file is not named as a test, so that `test` needs neither Firefox nor Selenium.
     return _module("pytest", "tests/browser/in_firefox.py", *arguments)
+
+
+def _hosts(arguments: list[str]) -> int:
+    return _module("pytest", "tests/hosts", *arguments)
 
 
 def _lint(arguments: list[str]) -> int:
