@@ -42,7 +42,9 @@ def drop_copies(readings: Sequence[Reading]) -> None:
 def _content(entry: Entry, reading: Reading) -> str:
     """All that an entry says, less what comes from where its file lies."""
     routing = entry.routing._replace(clusters=())
-    bare = replace(entry, slug="", path="", source_kind="", glob_root="", routing=routing)
+    bare = replace(
+        entry, slug="", path="", source_kind="", glob_root="", body_line=0, routing=routing
+    )
     if reading.is_list:
         return repr((entry.slug, bare))
     globs = entry.globs if entry.is_rule and not entry.globs_only_restrict else ()

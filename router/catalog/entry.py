@@ -77,6 +77,8 @@ class Entry:
     tool_definition: Mapping[str, Any] | None = field(default=None, repr=False)
     # Whether its globs only say where it may be chosen, as a skill's always do.
     globs_only_restrict: bool = False
+    # The line of the file at `path` on which `body` starts; 0 if it is a cell or a JSON text.
+    body_line: int = 0
 
     @property
     def name(self) -> str:

@@ -169,6 +169,7 @@ _PARSERS: dict[str, Callable[[Any], Any]] = {
     **dict.fromkeys(("invoke", "glob_root"), lambda value: value if type(value) is str else ""),
     "tool_definition": lambda value: value if type(value) is dict and "given" in value else None,
     "globs_only_restrict": lambda value: value is True,
+    "body_line": lambda value: value if type(value) is int and 0 < value < 2**31 else 0,
     "payload": lambda value: value,
 }
 ENTRY_FIELDS = tuple(_PARSERS)

@@ -12,6 +12,7 @@ from router.catalog.validation import parse_entry
 
 MOMENT = datetime(2025, 3, 31, 14, tzinfo=timezone.utc)
 EDITS = {
+    "body_line": 7,
     **dict.fromkeys(("slug", "display_name", "description", "source_kind", "path", "body"), "new"),
     **dict.fromkeys(("kind", "namespace", "severity", "invoke", "glob_root"), "new"),
     **dict.fromkeys(("tags", "globs", "codes", "supersedes"), ("a", "b")),

@@ -74,7 +74,9 @@ def read_document(text: str, reading: Reading) -> None:
     # Copilot's older way to keep an agent from models.
     if form.kind == "agent" and any(fold(k) == "infer" and flag(v) is False for k, v in pairs):
         fields["disabled"] = True
-    fields["body"] = body.strip() or fields.get("body")
+    if body.strip():
+        fields["body"] = body.strip()
+        fields["body_line"] = 1 + body.count("\n", 0, len(body) - len(body.lstrip()))
     shape = outline(body)
     has_text = shape.first_paragraph or "description" in fields
     if file.stem.lower() in _INDEX_PAGES and not (has_text or (form.rules and shape.headings[1:])):

@@ -27,7 +27,10 @@ _LATE_POLICY = re.compile(
 
 
 def split_front_matter(text: str, warn: Callable[[str, str], None]) -> tuple[dict[str, Any], str]:
-    """The front matter may stand below blank lines, titles and comments of any length."""
+    """The front matter, and the text with its lines left blank, so that the others keep theirs.
+
+    It may stand below blank lines, titles and comments of any length.
+    """
     opener = _find_opener(text) or _find_late_opener(text, warn)
     if not opener:
         return {}, text
@@ -51,7 +54,9 @@ def split_front_matter(text: str, warn: Callable[[str, str], None]) -> tuple[dic
     elif _FIRST_CONTENT.search(block) and not any(map(starts_with_key, block.split("\n"))):
         # Prose between two horizontal rules.
         return {}, text
-    return parse_yaml(block, warn), preamble + rest[closer.end() :]
+    end = opener.end() + closer.end()
+    blanked = "\n" * text.count("\n", opener.start(), end)
+    return parse_yaml(block, warn), text[: opener.start()] + blanked + text[end:]
 
 
 def _find_opener(text: str) -> re.Match[str] | None:

@@ -1,4 +1,5 @@
 import codecs
+from dataclasses import replace
 from datetime import datetime, timezone
 
 import pytest
@@ -56,7 +57,6 @@ def test_a_skill_fills_the_tiers_from_what_its_author_wrote():
         SKILL.encode("cp1252"),
         SKILL.replace("\n", "\r\n"),
         SKILL.replace("\n", "\r"),
-        "\n\n" + SKILL,
         SKILL.replace("name:", "Name:").replace("when_to_use", "When-To-Use"),
         SKILL.replace("description: ", "DESCRIPTION:\xa0"),
         SKILL.replace("café-menus", "“café-menus”"),
@@ -64,6 +64,11 @@ def test_a_skill_fills_the_tiers_from_what_its_author_wrote():
 )
 def test_a_skill_saved_another_way_is_the_same_skill(saved):
     assert only_entry("a/SKILL.md", saved) == only_entry("a/SKILL.md", SKILL)
+
+
+def test_blank_lines_above_a_skill_only_move_its_body():
+    clean = only_entry("a/SKILL.md", SKILL)
+    assert only_entry("a/SKILL.md", "\n\n" + SKILL) == replace(clean, body_line=clean.body_line + 2)
 
 
 def test_a_skill_without_front_matter_takes_its_folders_name_and_is_reported():
