@@ -19,7 +19,9 @@ _LEFT_OUT = (
     "router/__main__.py",
     "router/agent/",
     "router/cli/",
+    "router/gateway/",
     "router/lexicon/generator/",
+    "router/report",
 )
 # The agent page's figure decides as the hook does.
 _KEPT = ("router/agent/__init__.py", "router/agent/suggestion.py")

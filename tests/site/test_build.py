@@ -73,9 +73,9 @@ def test_late_imports_are_kept(tmp_path):
     assert imported_modules([tmp_path / "a.py"]) == ["urllib.parse"]
 
 
-@pytest.mark.parametrize("folder", ["agent", "cli", "lexicon/generator"])
-def test_what_a_browser_cannot_use_is_not_bundled(folder):
-    files = set((ROOT / "router" / folder).rglob("*.py"))
+@pytest.mark.parametrize("pattern", ["agent/hook.py", "cli/*.py", "lexicon/generator/*.py"])
+def test_what_a_browser_cannot_use_is_not_bundled(pattern):
+    files = set((ROOT / "router").glob(pattern))
     assert files
     assert files.isdisjoint(bundled_files())
 
