@@ -12,6 +12,7 @@ from router.basics.limits import STRICT_CONFIDENCE
 from router.catalog.hosts import HOSTS
 from router.cli import output
 from router.cli.serving import Service
+from router.cli.serving_flags import hook_service
 
 FAILURE = "knowledge-router hook added nothing"
 
@@ -19,7 +20,7 @@ FAILURE = "knowledge-router hook added nothing"
 def main(argv: Sequence[str]) -> int:
     """Answer the prompt on standard input, or say on standard error what went wrong."""
     try:
-        _answer(read_flags(argv))
+        _answer(hook_service(argv))
     except SystemExit:
         # argparse has printed its help, or what is wrong with the flags.
         pass
@@ -30,23 +31,6 @@ def main(argv: Sequence[str]) -> int:
     with suppress(output.OutputError):
         output.flush()
     return output.OK
-
-
-def read_flags(argv: Sequence[str]) -> Service:
-    """The usual flags are read here, since argparse would add a tenth to every prompt's wait."""
-    service, words = Service(), iter(argv)
-    for flag in words:
-        if flag == "--discover":
-            service = service._replace(discover=True)
-        elif flag == "--catalog" and (value := next(words, "-"))[:1] != "-":
-            service = service._replace(catalog=[*service.catalog, value])
-        elif flag == "--host" and (value := next(words, "-"))[:1] != "-":
-            service = service._replace(host=value)
-        else:
-            from router.cli.serving_flags import hook_service
-
-            return hook_service(argv)
-    return service
 
 
 def open_router(service: Service, folder: str, host: str) -> Router:

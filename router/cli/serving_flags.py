@@ -36,8 +36,6 @@ def hook_service(argv: Sequence[str]) -> Service:
         prog="knowledge-router hook",
         description="Read a host's JSON for one prompt, and answer with a few cards or nothing.",
         allow_abbrev=False,
-        # Asking the terminal for its width would import shutil on every prompt.
-        formatter_class=lambda prog: argparse.HelpFormatter(prog, width=80),
     )
     add_serving_arguments(parser, STRICT_CONFIDENCE)
     parser.add_argument("--log", metavar="FILE", help="keep each prompt and what was suggested")

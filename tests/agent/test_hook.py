@@ -7,8 +7,6 @@ from pathlib import Path
 
 import pytest
 
-from router.cli.hook import read_flags
-from router.cli.serving_flags import hook_service
 from router.store import cache_folder
 from tests.agent.support import (
     HOOK_HOSTS,
@@ -215,20 +213,7 @@ def test_whatever_goes_wrong_it_exits_0_adds_nothing_and_says_why(skills, sent, 
     assert why in ran.err
 
 
-@pytest.mark.parametrize(
-    "flags",
-    [
-        "",
-        "--host codex",
-        "--catalog a --discover --host claude --catalog b",
-        "--catalog a --catalog=b --min-confidence 0 --project-id shop",
-    ],
-)
-def test_the_usual_flags_are_read_as_the_parser_reads_them(flags):
-    assert read_flags(flags.split()) == hook_service(flags.split())
-
-
-def test_the_installed_hook_starts_without_the_parser_or_the_readers(skills):
+def test_the_installed_hook_starts_without_the_readers(skills):
     script = "import sys; from router.cli import main; main(); print(*sys.modules)"
     command = [sys.executable, "-c", script, "hook", "--host", "claude"]
     environment = os.environ | {"PYTHONPATH": str(ROOT)}
@@ -238,8 +223,7 @@ def test_the_installed_hook_starts_without_the_parser_or_the_readers(skills):
         printed = subprocess.check_output(command, input=GOOD, env=environment).decode()
     answer, modules = printed.splitlines()
     assert names_in(context_of(answer)) == ["pdf-forms"]
-    unwanted = {"argparse", "binascii", "heapq", "router.catalog.readers"}
-    assert not unwanted & set(modules.split())
+    assert "router.catalog.readers" not in modules.split()
 
 
 def test_closed_input_is_named(skills, monkeypatch):
