@@ -6,7 +6,8 @@ from collections.abc import Mapping, Sequence
 from typing import IO, Any, NamedTuple
 
 from router.agent.discovery import project_folders, working_folder
-from router.agent.suggestion import Suggestion, files_named, suggest
+from router.agent.prompts import files_named
+from router.agent.suggestion import Suggestion, suggest
 from router.api.router import Router
 from router.basics.errors import RouteError, describe
 from router.basics.limits import MAX_PROBLEM_CHARACTERS
@@ -72,7 +73,7 @@ def suggestion_for(
         told,
         paths=tuple(map(whole, named)),
         scope=scope,
-        host_loads=lambda entry: _host_loads(turn, locate(entry.path)),
+        host_has=lambda entry: "loaded by the host itself" * _host_loads(turn, locate(entry.path)),
         locate=locate,
     )
 

@@ -1,7 +1,7 @@
 import pytest
 
 from router import Router
-from router.agent.suggestion import files_named
+from router.agent.prompts import files_named
 from router.samples import SAMPLE_FOR_STRATEGY, sample_catalog
 from tests.agent.support import names_in, write
 from tests.cli.running import run

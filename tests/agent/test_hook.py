@@ -68,6 +68,15 @@ def test_a_card_is_given_once_in_each_conversation(skills, ask):
     assert names_in(ask(PDF_PROMPT, session="../two")) == ["pdf-forms"]
 
 
+def test_no_runner_up_takes_the_place_of_a_match_that_was_given(project, ask):
+    about = {"rotate-keys": "Rotate kafka keys.", "audit-keys": "Audit kafka keys.", "dns": "DNS."}
+    entries = [{"slug": slug, "description": text} for slug, text in about.items()]
+    flags = ("--min-confidence", 0, "--catalog", write_catalog(project / "a.json", *entries))
+    assert ask("/rotate-keys rotate the kafka keys", *flags, session="two") == ""
+    both = ask("/rotate-keys rotate the kafka keys, then fix DNS", *flags, session="three")
+    assert names_in(both) == ["dns"]
+
+
 def test_without_a_conversations_name_nothing_is_held_back(skills):
     sent = json.dumps({"prompt": PDF_PROMPT}).encode()
     assert run_with_input(sent, "hook").out == run_with_input(sent, "hook").out != ""
