@@ -30,7 +30,7 @@ def reread(
     if is_redescribed and (is_document or before.source_kind in _LISTS):
         data = _with_triggers(entry, before.description)
         if is_blank and is_document:
-            data["description"] = outline(entry.body).first_paragraph
+            data["description"] = outline(entry.body).description
         entry = parse_entry(data)
     if not is_document:
         return entry, list(notices)

@@ -10,7 +10,7 @@ from router.basics.errors import describe
 from router.catalog.catalog import Catalog, Notice
 from router.catalog.copies import drop_copies
 from router.catalog.entry import Entry, Pointer
-from router.catalog.readers.reading import Reading
+from router.catalog.readers.reading import Reading, is_index_page
 from router.catalog.severity import idle_severities
 
 
@@ -26,6 +26,11 @@ class Loaded(NamedTuple):
 class _Member(NamedTuple):
     entry: Entry
     reading: Reading
+
+    @property
+    def is_index_page(self) -> bool:
+        file = self.reading.file
+        return is_index_page(file) and self.entry.slug == file.stem and not self.reading.is_list
 
     def homes(self) -> tuple[str, ...]:
         """The folders, and the file if it lists many entries, that could prefix the slug."""
@@ -98,7 +103,7 @@ def _renamed(members: list[_Member], notices: list[Notice]) -> list[_Member]:
             # Every AGENTS.md has to have that name.
             if (own := file.place) and own.end > len(file.folders):
                 notices.append(Notice("info", "duplicate-name", file.path, message))
-            else:
+            elif not members[place].is_index_page:
                 notices.append(
                     Notice("warning", "duplicate-name", file.path, message, "Rename it.")
                 )
@@ -119,8 +124,8 @@ def _renamed(members: list[_Member], notices: list[Notice]) -> list[_Member]:
         return name
 
     return [
-        _Member(_rewritten(entry, slugs[place], partial(meant, place=place)), reading)
-        for place, (entry, reading) in enumerate(members)
+        _rewritten(member, slugs[place], partial(meant, place=place))
+        for place, member in enumerate(members)
     ]
 
 
@@ -135,17 +140,18 @@ def _superseding_in_any_case(members: list[_Member]) -> list[_Member]:
         return name if name in slugs else by_fold.get(name.casefold(), name)
 
     return [
-        _Member(_rewritten(entry, entry.slug, meant), reading)
-        if tuple(map(meant, entry.supersedes)) != entry.supersedes
-        else _Member(entry, reading)
-        for entry, reading in members
+        _rewritten(member, member.entry.slug, meant)
+        if tuple(map(meant, member.entry.supersedes)) != member.entry.supersedes
+        else member
+        for member in members
     ]
 
 
-def _rewritten(entry: Entry, slug: str, meant: Callable[[str], str]) -> Entry:
-    changes: dict[str, Any] = {}
-    if slug != entry.slug:
-        changes = {"slug": slug, "display_name": entry.slug}
+def _rewritten(member: _Member, slug: str, meant: Callable[[str], str]) -> _Member:
+    entry = member.entry
+    changes: dict[str, Any] = {} if slug == entry.slug else {"slug": slug}
+    if changes and not member.is_index_page:
+        changes["display_name"] = entry.slug
         if entry.name != entry.slug:
             changes["open_first"] = (Pointer(entry.name), *entry.open_first)
     if entry.supersedes:
@@ -158,7 +164,9 @@ def _rewritten(entry: Entry, slug: str, meant: Callable[[str], str]) -> Entry:
         else [item if isinstance(item, str) else item._asdict() for item in value]
         for key, value in changes.items()
     }
-    return replace(entry, **changes, source={**entry.source, **written}) if changes else entry
+    if changes:
+        entry = replace(entry, **changes, source={**entry.source, **written})
+    return _Member(entry, member.reading)
 
 
 def _enclosing(member: _Member) -> list[tuple[str, ...]]:

@@ -16,9 +16,9 @@ _MARKS = lazy_pattern(
     r"| {0,3}(?P<hashes>#{1,6})[ \t](?P<title>.*)"
     r"|(?<=\n\n)(?![-*+] |\d+[.)] )(?P<underlined>[^\s|>].*)\n(?P<rule>==+|--+)[ \t]*$)"
 )
-_IMAGE = lazy_pattern(r"!\[[^\[\]]*\](?:\([^()]*\)|\[[^\[\]]*\])")
-_LINK = lazy_pattern(r"\[([^\[\]]*)\]\([^()]*\)")
-_MARKUP = lazy_pattern(r"</?[A-Za-z][^<>]*>|\*\*|`|\[![A-Z]+\]")
+_IMAGE = lazy_pattern(r"!\[[^\[\]]*\](?:\([^()]*\)|\[[^\[\]]*\]|(?=\]))")
+_LINK = lazy_pattern(r"\[([^\[\]]*)\]\((?:[^()]*|[^\s\[\]]*)\)")
+_MARKUP = lazy_pattern(r"<!--.*?(?:-->|$)|</?[A-Za-z][^<>]*>|\*\*|`|\[![A-Z]+\]|\[\]\[[^\[\]]+\]")
 _HEADING_WIDTH = 300
 
 
@@ -51,7 +51,7 @@ def sections_of(entry: Entry) -> list[Section]:
 
 
 def plain_text(markdown: str) -> str:
-    """One line without images, tags, emphasis or the addresses of links."""
+    """One line without images, tags, comments, emphasis or the addresses of links."""
     return one_line(_MARKUP.sub("", _LINK.sub(r"\1", _IMAGE.sub("", markdown))))
 
 

@@ -4,7 +4,8 @@ import re
 
 from router.basics.errors import CatalogError
 from router.catalog.catalog import Notice
-from router.catalog.files import LEGACY_ENCODING, decode_naming_encoding, read_bytes
+from router.catalog.files import LEGACY_ENCODING, decode_naming_encoding, read_bytes, read_text
+from router.catalog.foreign import identify, yaml_keys
 from router.catalog.listing import MARKDOWN_SUFFIXES, File, passed_over
 from router.catalog.readers.reading import Reading
 
@@ -57,7 +58,10 @@ def _format(file: File) -> str | None:
 def reason_to_pass_over(file: File) -> Notice | None:
     """Why a file is not opened at all, going by its name."""
     export = _EXPORT_FIRST.get(file.suffix)
+    is_yaml = file.suffix in (".yaml", ".yml")
     if file.is_named:
+        if is_yaml and (known := identify(yaml_keys(read_text(file.path)))):
+            raise CatalogError(f"{file.path}: {'; '.join(known)}")
         if export and file.suffix != ".txt":
             raise CatalogError(f"{file.path}: {file.suffix} files are not read; {export}")
         return None
@@ -65,6 +69,8 @@ def reason_to_pass_over(file: File) -> Notice | None:
         return passed_over(file.path, "ignored", "this is a licence")
     if _CLUTTER.fullmatch(file.name):
         return passed_over(file.path, "ignored", "this file belongs to a tool")
+    if is_yaml and (known := identify(file.name.lower().split("."))):
+        return passed_over(file.path, "unsupported", known[0], f"To route over it, {known[1]}.")
     if _format(file) is None:
         mend = f"If it holds entries, {export or 'save it as Markdown, CSV or JSON'}."
         return passed_over(file.path, "unsupported", "no reader takes this kind of file", mend)

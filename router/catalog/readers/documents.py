@@ -18,12 +18,11 @@ from router.catalog.readers.cells import flag
 from router.catalog.readers.fields import Fields, build_entry, field_for, gather, near_field
 from router.catalog.readers.front_matter import split_front_matter
 from router.catalog.readers.prose import Outline, outline
-from router.catalog.readers.reading import Reading
+from router.catalog.readers.reading import Reading, is_index_page
 from router.catalog.readers.spelling import fold
 from router.catalog.skills import is_skill
 
 _PLACE = "the front matter"
-_INDEX_PAGES = ("index", "_index", "readme")
 _KIND_BY_SUFFIX = {".agent": "agent", ".chatmode": "agent", ".prompt": "command"}
 _KIND_BY_FOLDER = {"agents": "agent", "commands": "command", "prompts": "command", "rules": "rule"}
 _RUNBOOK_FOLDERS = {"runbook", "runbooks", "playbooks"}
@@ -78,13 +77,13 @@ def read_document(text: str, reading: Reading) -> None:
         fields["body"] = body.strip()
         fields["body_line"] = 1 + body.count("\n", 0, len(body) - len(body.lstrip()))
     shape = outline(body)
-    has_text = shape.first_paragraph or "description" in fields
-    if file.stem.lower() in _INDEX_PAGES and not (has_text or (form.rules and shape.headings[1:])):
+    has_text = shape.has_text or "description" in fields
+    if is_index_page(file) and not (has_text or (form.rules and shape.headings[1:])):
         return reading.note("info", "ignored", "this is an index page without text", skipped=True)
     _note_surprises(front, fields, form, reading)
     if form.rules:
         activate(front, fields, form.rules, reading)
-    _name(fields, form, shape)
+    _name(fields, form, shape, file)
     _place(fields, form, file)
     _describe(fields, shape)
     return reading.entries.append(build_entry(fields, reading, place))
@@ -158,13 +157,24 @@ def _note_surprises(front: Fields, fields: Fields, form: _Format, reading: Readi
         reading.warn("metadata-scope", message, "Rename the key, or move it under 'scope'.")
 
 
-def _name(fields: Fields, form: _Format, shape: Outline) -> None:
+def _name(fields: Fields, form: _Format, shape: Outline, file: File) -> None:
     name = fields.get("name")
     fields.setdefault("slug", name if name and not form.is_named_by_file else form.stem)
     # A rule's or skill's first heading is often "Overview" or "Persona", which names nothing.
     heading_serves = "description" not in fields or (form.source_kind == "markdown" and not name)
-    titles = (fields.get("title"), name, shape.title if heading_serves else None)
+    heading = shape.title if heading_serves else ""
+    if is_index_page(file) and file.folders and fields["slug"] == file.stem:
+        heading = _with_folder(heading, file)
+    titles = (fields.get("title"), name, heading)
     fields.setdefault("display_name", next((t for t in titles if t and t != fields["slug"]), None))
+
+
+def _with_folder(title: str, file: File) -> str:
+    """A README is about its folder, though its title may say only "Overview"."""
+    folder = file.folders[-1]
+    if fold(title) in ("", fold(file.stem)):
+        return folder
+    return f"{folder}: {title}" if file.depth > 0 and fold(folder) not in fold(title) else title
 
 
 def _place(fields: Fields, form: _Format, file: File) -> None:
@@ -191,7 +201,7 @@ def _invoked_as(fields: Fields, form: _Format, file: File) -> Any:
 
 
 def _describe(fields: Fields, shape: Outline) -> None:
-    fields.setdefault("description", shape.first_paragraph)
+    fields.setdefault("description", shape.description)
     fields["when_to_use"] = [*fields.get("when_to_use", ()), *shape.triggers]
     names = (fields["slug"], fields["display_name"])
     fields.setdefault("open_first", [{"summary": h} for h in shape.headings if h not in names])

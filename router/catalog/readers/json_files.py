@@ -7,6 +7,7 @@ from typing import Any
 from router.basics.errors import CatalogError
 from router.catalog.catalog import Catalog
 from router.catalog.files import parse_json
+from router.catalog.foreign import identify
 from router.catalog.readers.reading import Reading
 
 _CATALOG_KEYS = {"entries", "annexes"}
@@ -38,6 +39,8 @@ def read_json(text: str, reading: Reading, by_line: bool) -> None:
 
         if read_tools(data, reading):
             return None
+        if isinstance(data, dict) and (known := identify(data)):
+            return reading.refuse(*known)
     if not is_named and not _is_meant_as_catalog(data):
         reason = "this JSON is neither a catalog nor a tool list"
         return reading.pass_over_as_data(reason, "If it is meant as one, name it as a source.")

@@ -1,19 +1,40 @@
-"""What Markdown says about itself: its headings, first paragraph, and when it applies."""
+"""What Markdown says about itself: its headings, description, and when it applies."""
 
 import re
 from collections.abc import Iterator
 from itertools import islice, pairwise
 from typing import NamedTuple
 
+from router.catalog.sections import plain_text
 from router.text.display import one_line
 
 _FENCE = re.compile(r"`{3,}(?!.*`)|~{3,}")
 _HEADING = re.compile(r"(#{1,6})\s")
 _ITEM = re.compile(r"(?:[-*+]|\d{1,3}[.)])\s+(?:\[[ xX]\]\s+)?")
-_NOT_PROSE = re.compile(r"\||\{\{|\{%|import .* from ['\"]|\[[^\]]{1,100}\]:\s|[-*_= ]+$")
-_IMAGE = re.compile(r"!\[[^\[\]]*\]\([^()]*\)")
-_LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
-_MARKUP = re.compile(r"</?[A-Za-z][^<>]*>|\*\*|`|\[![A-Z]+\]")
+_NOT_PROSE = re.compile(
+    r"\||\{[{%:]|import .* from ['\"]|\[[^\]]{1,100}\]:\s|[-*_= ]+$|<[hH]\d|\.\. \w+::"
+    r"|(?i:[\[@:_$ {]+toc[\]_ }]*$)"
+)
+_COMMENTS = {"<!--": "-->", "{/*": "*/}"}
+_CONTENTS = re.compile(
+    r"[\W_]*(?:(?:table of )?contents?|toc|on this page|in this (?:article|document|guide|page)"
+    r"|inhalt(?:sverzeichnis)?|sommaire|table des matières|índice|目录|目次)"
+    r"[\W_]*(?:generated (?:with|by) .*)?$",
+    re.I,
+)
+_GENERATED = re.compile(
+    r"[\W_]*(?:(?:note|warning|important)\W+)?(?:"
+    r"this \w+ (?:is|was|has been) (?:auto(?:matically)?[- ]?)?generated"
+    r"|(?:code |auto(?:matically)?[- ]?)?generated (?:file|by|with|from)\b|auto-?generated\W*$"
+    r"|(?:please )?(?:do not|don[’']t) (?:edit|modify)"
+    r"(?: this (?:file|page|section|document)| (?:by hand|manually|directly)| ?(?:[.!:;,—–-]|$)))",
+    re.I,
+)
+_ADDRESS = re.compile(
+    r"\[(?:[^\[\]]|\[[^\[\]]*\])*\](?:\((?:[^()]*|[^\s\[\]]*)\)|\[[^\[\]]*\])|<a [^<>]*>[^<]*</a>"
+    r'|(?<!\S)[^\s/]*/[^\s/]*/[^\s"]*(?:"[^"]*")?'
+)
+_LABEL = re.compile(r"\W*(?:\w+(?: \w+){0,2}:\W*)?$")
 _TRIGGER_HEADING = re.compile(
     r"[\W\d]*(when to (use|apply|activate|invoke|trigger)|use (this \w+ )?when|symptoms?\W*$"
     r"|(activation |skill |example )?trigger(s| (phrase|keyword|word|condition|example|table)s?)?"
@@ -34,6 +55,7 @@ _REFUSAL = re.compile(r"no(\W*$| ?[-–—,.(])|[❌✗✘🚫]", re.I)
 _REFUSING = re.compile(r"\bnot to\b|\b(anti|non|negative)[- ]trigger|out of scope", re.I)
 _BREAK = re.compile(r"<br ?/?>", re.I)
 _BETWEEN_QUOTES = re.compile(r'["”](?: ?[,/] ?| or )["“]')
+_CELL_END = re.compile(r"(?<!\\)\|")
 _TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[|:\- ]+$")
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s+|\n\s*\n|(?<=。)")
@@ -62,7 +84,6 @@ _ITEM_END = re.compile(r"(?<=[.!?。])(?<!e\.g\.)(?<!i\.e\.)\s|\n[ \t]*\n|\n(?=[
 _ITEM_LEVEL = -1
 _TABLE_LEVEL = -2
 _LABEL_LEVEL = 7
-_MOST_HEADINGS = 40
 _MOST_TRIGGERS = 12
 _MOST_TABLED_TRIGGERS = 40
 _DESCRIPTION_WIDTH = 400
@@ -74,25 +95,43 @@ Block = tuple[int, str]
 class Outline(NamedTuple):
     title: str
     headings: list[str]
-    first_paragraph: str
+    description: str
     triggers: list[str]
+    has_text: bool
 
 
 def outline(body: str) -> Outline:
     blocks = list(_blocks(body))
-    headings = [(level, one_line(_plain(b), _PHRASE_WIDTH)) for level, b in blocks if level > 0]
-    paragraphs = (_plain(block) for level, block in blocks if level in (0, _ITEM_LEVEL))
+    every = ((level, one_line(plain_text(b), _PHRASE_WIDTH)) for level, b in blocks if level > 0)
+    headings = [(level, text) for level, text in every if not _CONTENTS.match(text)]
     levels = [level for level, _ in headings]
     has_title = bool(levels) and (levels[0] == 1 or levels[0] < min(levels[1:], default=0))
+    title = headings[0][1] if has_title else ""
+    has_prose = any(plain_text(block) for level, block in blocks if level in (0, _ITEM_LEVEL))
     return Outline(
-        headings[0][1] if has_title else "",
-        [*dict.fromkeys(text for _, text in headings if text)][:_MOST_HEADINGS],
-        one_line(next(filter(None, paragraphs), ""), _DESCRIPTION_WIDTH),
+        title,
+        [*dict.fromkeys(text for _, text in headings if text)],
+        one_line(next(_paragraphs(blocks), title if has_prose else ""), _DESCRIPTION_WIDTH),
         [
             *islice(_listed_triggers(blocks), _MOST_TRIGGERS),
             *islice(_tabled_triggers(blocks), _MOST_TABLED_TRIGGERS),
         ],
+        has_prose or "```" in body or any(level == _TABLE_LEVEL for level, _ in blocks),
     )
+
+
+def _paragraphs(blocks: list[Block]) -> Iterator[str]:
+    """Those that say something: no table of contents, badge, bare link or generator's notice."""
+    is_in_contents = False
+    for level, block in blocks:
+        text = plain_text(block)
+        if not text or (is_in_contents and level == _ITEM_LEVEL):
+            continue
+        is_in_contents = bool(_CONTENTS.match(text[:_PHRASE_WIDTH]))
+        if level in (0, _ITEM_LEVEL) and not is_in_contents and not _GENERATED.match(text):
+            unlinked, links = _ADDRESS.subn("", block)
+            if not (links and _LABEL.match(plain_text(unlinked)[:_PHRASE_WIDTH])):
+                yield text
 
 
 def _listed_triggers(blocks: list[Block]) -> Iterator[str]:
@@ -101,9 +140,9 @@ def _listed_triggers(blocks: list[Block]) -> Iterator[str]:
     blocks_read: int | None = None
     for level, block in blocks:
         if level > 0:
-            blocks_read = 0 if _TRIGGER_HEADING.match(_plain(block[:_PHRASE_WIDTH])) else None
+            blocks_read = 0 if _TRIGGER_HEADING.match(plain_text(block[:_PHRASE_WIDTH])) else None
         elif blocks_read is not None and level != _TABLE_LEVEL:
-            text = _plain(block)
+            text = plain_text(block)
             # After the opening paragraph and its list come caveats and other entries' jobs.
             is_past = blocks_read and level != _ITEM_LEVEL
             if is_past or (text.endswith(":") and _DISCLAIMER.search(text)):
@@ -127,12 +166,12 @@ def _tabled_triggers(blocks: list[Block]) -> Iterator[str]:
         elif level > 0 or (level == 0 and block.endswith((":", "**"))):
             level = level or _LABEL_LEVEL
             above = [one for one in above if one[0] < level]
-            above.append((level, _plain(block[:_PHRASE_WIDTH])))
+            above.append((level, plain_text(block[:_PHRASE_WIDTH])))
 
 
 def _table_triggers(table: str, is_in_section: bool) -> Iterator[str]:
     header, _, *rows = (
-        [_plain(_BREAK.sub(". ", cell)) for cell in re.split(r"(?<!\\)\|", line.removeprefix("|"))]
+        [plain_text(_BREAK.sub(". ", cell)) for cell in _CELL_END.split(line.removeprefix("|"))]
         for line in table.split("\n")
     )
     usable = [place for place, name in enumerate(header) if not _NEGATIVE.search(name)]
@@ -181,10 +220,6 @@ def affirmed(text: str, width: int | None = _PHRASE_WIDTH) -> list[str]:
     return [one_line(sentence, width) for sentence in kept if sentence]
 
 
-def _plain(markdown: str) -> str:
-    return one_line(_MARKUP.sub("", _LINK.sub(r"\1", _IMAGE.sub("", markdown))))
-
-
 def _blocks(body: str) -> Iterator[Block]:
     """Each heading with its level, each paragraph with 0, each list item and each table."""
     paragraph: list[str] = []
@@ -222,9 +257,9 @@ def _lines_outside_code(body: str) -> Iterator[str]:
     closer = ""
     for line in body.split("\n"):
         line = line.strip().lstrip("> ")
-        if not closer and line.startswith("<!--"):
-            closer = "-->"
-        if closer == "-->":
+        if not closer and line.startswith(tuple(_COMMENTS)):
+            closer = next(_COMMENTS[mark] for mark in _COMMENTS if line.startswith(mark))
+        if closer in _COMMENTS.values():
             _, is_closed, line = line.partition(closer)
             closer = "" if is_closed else closer
         elif closer:

@@ -11,6 +11,11 @@ from router.catalog.listing import File
 DOUBTFUL = "doubtful"
 
 
+def is_index_page(file: File) -> bool:
+    """Whether it is the page that stands for its folder."""
+    return file.stem.lower() in ("index", "_index", "readme")
+
+
 class Reading:
     """A reader adds entries and notices here, or raises `CatalogError` for the whole file."""
 
@@ -51,6 +56,12 @@ class Reading:
         self.entries.clear()
         self.notices.clear()
         self.note("info", "unsupported", reason, mend, skipped=True)
+
+    def refuse(self, reason: str, advice: str) -> None:
+        """Other data is an error in a file that was named, and passed over in a folder."""
+        if self.file.is_named:
+            raise CatalogError(f"{self.file.path}: {reason}; {advice}")
+        self.pass_over_as_data(reason, f"To route over it, {advice}.")
 
     def fail(self, error: CatalogError) -> None:
         """Record that the file could not be used."""
