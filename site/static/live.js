@@ -22,7 +22,6 @@ export class Live {
   #lateness = null;
   #isBusy = false;
   #isBehind = false;
-  #early = null;
 
   /** `ask(state, opened)` resolves to HTML by slot. `state` holds only what is not a default. */
   constructor(root, ask, state = {}) {
@@ -50,11 +49,6 @@ export class Live {
 
   change(changes, isStep = false) {
     this.update(this.stateWith(changes), isStep);
-  }
-
-  /** Start on a change that is about to be made. Nothing is shown unless it is the next one. */
-  expect(changes) {
-    if (!this.#isBusy) this.#early = this.#send(this.stateWith(changes));
   }
 
   /** The state with some names set. One that is undefined, or has its default, leaves it. */
@@ -125,7 +119,7 @@ export class Live {
     while (this.#isBehind) {
       this.#isBehind = false;
       const { question } = this;
-      const slots = await this.#send(this.state).answer;
+      const slots = await this.#send();
       // Between quick keys, the last key's answer is better than an older one; after a wait it is not.
       const isFresh = this.#answered !== null && !this.root.ariaBusy && this.#answered !== this.question;
       if (question === this.question || isFresh) this.showAnswer(slots, question);
@@ -134,12 +128,9 @@ export class Live {
     this.root.dataset.settled = true;
   }
 
-  #send(state) {
+  #send() {
     const opened = [...this.root.querySelectorAll("[data-fold][open]")].map((fold) => fold.dataset.fold);
-    const [early, asked] = [this.#early, spelled(state) + JSON.stringify(opened)];
-    this.#early = null;
-    if (early?.asked === asked) return early;
-    return { asked, answer: this.ask(state, opened).catch((error) => this.#faulty(error)) };
+    return this.ask(this.state, opened).catch((error) => this.#faulty(error));
   }
 
   #faulty(error) {

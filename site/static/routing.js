@@ -13,11 +13,6 @@ export class Routing extends Live {
     box.addEventListener("keydown", (event) => {
       if (event.key === "Enter" && !event.shiftKey && !event.isComposing) event.preventDefault();
     });
-    // Python can be half done in the time that the browser takes to put a key in the box.
-    box.addEventListener("beforeinput", ({ inputType, data }) => {
-      if (inputType !== "insertText") return;
-      this.expect({ problem: box.value.slice(0, box.selectionStart) + data + box.value.slice(box.selectionEnd) });
-    });
     root.addEventListener("click", ({ target }) => {
       const summary = target.closest(".row > details > summary");
       if (summary) this.toggled(summary.closest(".row").dataset.slug, !summary.parentNode.open);

@@ -10,22 +10,11 @@ from tests.browser.support import (
     open_row,
     paste,
     python_held_back,
-    scores,
     settle,
     slugs,
 )
 from view.catalogs import sample_router
 from view.examples import STRATEGY_BLURBS, examples_of
-
-# Each problem that is sent to Python, with the event that it was sent in.
-NOTE_QUESTIONS = """() => {
-    const [asked, { postMessage }] = [[], Worker.prototype];
-    Worker.prototype.postMessage = function (message) {
-        asked.push([window.event?.type, message.given[0].problem]);
-        postMessage.call(this, message);
-    };
-    window.stopNoting = () => ((Worker.prototype.postMessage = postMessage), asked);
-}"""
 
 
 def test_another_problem_shows_its_own_path_and_not_the_opened_entrys(demo):
@@ -37,25 +26,13 @@ def test_another_problem_shows_its_own_path_and_not_the_opened_entrys(demo):
     assert "entry=" not in demo.url
 
 
-def test_a_key_is_answered_once_and_wherever_it_is_typed(demo):
+def test_a_key_is_answered_wherever_it_is_typed(demo):
     box = demo.get_by_label("Problem")
     box.fill("cache forecast xx scoring")
-    settle(demo).evaluate(NOTE_QUESTIONS)
     box.evaluate("(box) => box.setSelectionRange(15, 17)")
     box.press("e")
-    assert settle(demo).evaluate("stopNoting()") == [["beforeinput", "cache forecast e scoring"]]
-    assert demo.locator(".tokens").inner_text().split()[2:] == box.input_value().split()
-
-
-def test_a_key_that_never_reaches_the_box_is_not_answered(demo):
-    box = demo.get_by_label("Problem")
-    box.fill("cache stampede")
-    before = scores(settle(demo))
-    demo.evaluate("addEventListener('beforeinput', (e) => e.preventDefault(), { once: true })")
-    box.press("x")
-    assert scores(settle(demo)) == before
-    demo.get_by_label("Limit").fill("1")
-    assert scores(settle(demo)) == before[:1]
+    shown = settle(demo).locator(".tokens").inner_text().split()[2:]
+    assert shown == ["cache", "forecast", "e", "scoring"]
 
 
 def test_an_entrys_path_names_the_entry(demo):
