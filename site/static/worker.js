@@ -3,7 +3,6 @@ const APP = "/app";
 const site = new URL("../..", import.meta.url);
 const plainFetch = self.fetch.bind(self);
 const downloads = new Map();
-const lastSlots = new Map();
 let sizes = {};
 
 function fail(error) {
@@ -81,20 +80,13 @@ async function fetchPack({ pyodide, python, deferred }, address) {
   python.fetched(address);
 }
 
-/** Python leaves out each slot that is as it was last time. */
-function completed(name, slots) {
-  for (const slot in slots) slots[slot] ??= lastSlots.get(name)[slot];
-  lastSlots.set(name, slots);
-  return slots;
-}
-
 async function answer({ id, name, given }) {
   const engine = await started;
   for (;;) {
     if (downloads.size) postMessage({ isComputing: true });
     downloads.clear();
-    const { needs, slots, value } = JSON.parse(engine.python.call(name, JSON.stringify(given)));
-    if (!needs) return postMessage({ id, value: slots ? completed(name, slots) : value });
+    const { needs, value } = JSON.parse(engine.python.call(name, JSON.stringify(given)));
+    if (!needs) return postMessage({ id, value });
     await fetchPack(engine, needs);
   }
 }

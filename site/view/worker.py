@@ -10,8 +10,6 @@ from view import ROOT
 
 # Files that stand empty until their pack is fetched, each with that pack's address.
 _deferred: dict[str, str] = {}
-# What each view's `render` last gave. worker.js keeps the same, so only changes need to cross.
-_last_slots: dict[str, dict[str, str]] = {}
 
 
 class NotFetched(BaseException):
@@ -32,20 +30,13 @@ def fetched(address: str) -> None:
 
 
 def call(name: str, arguments: str) -> str:
-    """JSON of `{"value": ...}`, or of `{"needs": address}` if the call must be made again.
-
-    A `render` gives `{"slots": ...}`, with null for each slot that is as it was last time.
-    """
+    """JSON of `{"value": ...}`, or of `{"needs": address}` if the call must be made again."""
     module, _, function = name.rpartition(".")
     try:
         value = getattr(import_module(f"view.{module}"), function)(*json.loads(arguments))
     except NotFetched as missing:
         return json.dumps({"needs": missing.args[0]})
-    if function != "render":
-        return json.dumps({"value": value})
-    last, _last_slots[name] = _last_slots.get(name, {}), value
-    changed = {slot: None if html == last.get(slot) else html for slot, html in value.items()}
-    return json.dumps({"slots": changed})
+    return json.dumps({"value": value})
 
 
 def has(module: str) -> bool:

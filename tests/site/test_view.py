@@ -1,10 +1,9 @@
-import json
 import re
 
 import pytest
 
 from router.strategies import strategy_class
-from view import demo, folds, worker
+from view import folds
 from view.catalogs import sample_router
 from view.evidence import evidence
 from view.examples import STRATEGY_BLURBS, examples_of
@@ -43,18 +42,6 @@ def test_a_closed_folds_text_stays_text_after_the_same_was_drawn_as_markup():
     with folds.only([]):
         assert "<b>" in folds.fold("key", Html("<b>"), list)
         assert "<b>" not in folds.fold("key", "<b>", list)
-
-
-def test_only_the_slots_that_changed_leave_python():
-    def sent(problem):
-        return json.loads(worker.call("demo.render", json.dumps([{"problem": problem}, []])))
-
-    sent("cache stampede")
-    slots = sent("cache stampede the")["slots"]
-    whole = demo.render({"problem": "cache stampede the"}, [])
-    assert slots.keys() == whole.keys()
-    assert slots["controls"] is None
-    assert slots["tokens"] == whole["tokens"]
 
 
 def test_points_for_meaning_name_the_words_that_gave_them():
