@@ -48,10 +48,8 @@ def build_team_site(
     files = static_files().files | render_page("team/index.html", "index.html", **shared, **front)
     files |= render_page("team/entries.html", "entries.html", **shared)
     for entry in catalog:
-        url, earlier = team.entry_page(entry.slug), team.spelled_out_page(entry.slug)
+        url = team.entry_page(entry.slug)
         files |= render_page("team/entry.html", url, entry=entry, fields=_fields(entry), **shared)
-        if earlier != url:
-            files |= render_page("team/moved.html", earlier, entry=entry, to=url)
     write_site(out, files | python.files)
 
 

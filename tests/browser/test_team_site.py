@@ -60,14 +60,9 @@ def test_a_team_routes_and_browses_its_catalog_and_markup_stays_text(colleague):
     assert_accessible(page)
 
 
-def test_an_entrys_address_is_readable_and_the_first_releases_still_leads_there(colleague):
+def test_an_entrys_address_is_readable(colleague):
     page = colleague.open("entries.html")
-    assert (
-        page.get_by_role("link", name="../Kettle")
-        .get_attribute("href")
-        .startswith("entries/kettle_")
-    )
-    page.goto(colleague.address + "entries/_2e__2e__2f__4b_ettle.html")
+    page.get_by_role("link", name="../Kettle").click()
     page.wait_for_url("**/entries/kettle_*.html")
     assert page.locator("h1").inner_text() == "../Kettle"
 
