@@ -1,11 +1,12 @@
 import os
 
 import pytest
+from filelock import FileLock
 
 pytest.register_assert_rewrite("tests.browser.support", "tests.browser.fixture_answers")
 
 from builder.website import build_site  # noqa: E402
-from tests.browser.support import Visitor, chromium, follow, served  # noqa: E402
+from tests.browser.support import Visitor, chromium, served  # noqa: E402
 
 
 @pytest.fixture(scope="session")
@@ -15,15 +16,26 @@ def browser():
 
 
 @pytest.fixture(scope="session")
-def site(tmp_path_factory):
-    """The built site's address. ROUTER_PAGES="index tiered" builds only those pages.
+def built(tmp_path_factory):
+    """The site's folder, built once for all workers. ROUTER_PAGES="index tiered" builds only those.
 
     The pages' examples are run by tests/site/test_manual.py, so a stale one fails one test.
     """
-    folder = tmp_path_factory.mktemp("host") / "sub-path"
-    pages = os.environ.get("ROUTER_PAGES", "").split() or None
-    build_site(folder, pages, repository="https://example.org/kr", runs_examples=False)
-    with served(folder) as address:
+    own = tmp_path_factory.getbasetemp()
+    shared = own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
+    folder, finished = shared / "host" / "sub-path", shared / "site-is-built"
+    with FileLock(shared / "site.lock"):
+        if not finished.exists():
+            pages = os.environ.get("ROUTER_PAGES", "").split() or None
+            build_site(folder, pages, repository="https://example.org/kr", runs_examples=False)
+            finished.touch()
+    return folder
+
+
+@pytest.fixture(scope="session")
+def site(built):
+    """The site's address, under a sub-path."""
+    with served(built) as address:
         yield address
 
 
@@ -35,18 +47,23 @@ def visitor(browser, site):
     visitor.leave()
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def regular(browser, site):
-    """A visitor whom a module's tests share, to save starting Python for each."""
+    """A visitor whom tests share, to save starting Python for each."""
     visitor = Visitor(browser, site)
     yield visitor
     visitor.leave()
 
 
+@pytest.fixture(autouse=True)
+def _regular_is_checked_after_each_test(request):
+    regular = "regular" in request.fixturenames and request.getfixturevalue("regular")
+    yield
+    if regular:
+        regular.check()
+
+
 @pytest.fixture
 def demo(regular):
-    """The demo as it first stands, in the page that a module's tests share."""
-    front = regular.address + "index.html"
-    if regular.page.url.partition("#")[0] != front:
-        return regular.open("index.html")
-    return follow(regular.page, front + "#")
+    """The demo as it first stands, in the page that tests share."""
+    return regular.revisit("index.html")

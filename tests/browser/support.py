@@ -5,6 +5,7 @@ import json
 import re
 import threading
 from contextlib import contextmanager
+from urllib.parse import urljoin
 
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import sync_playwright
@@ -29,30 +30,36 @@ def chromium():
 
 
 @contextmanager
-def served(folder, make_server=make_server):
-    """The address of a site, served under a sub-path."""
-    with make_server(folder.parent) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/{folder.name}/"
+def served(folder, make_server=make_server, at_root=False):
+    """The address of a site, served under a sub-path unless `at_root`."""
+    with make_server(folder if at_root else folder.parent) as server:
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/{'' if at_root else folder.name + '/'}"
         server.shutdown()
 
 
 class Visitor:
-    """A fresh browser profile that notes every request and everything the console says."""
+    """A fresh browser profile that notes every request, console line and uncaught error."""
 
     def __init__(self, browser, address, **options):
         self.address = address
         self.context = browser.new_context(**options)
         self.context.set_default_timeout(SLOW_MS)
-        self.requests, self.complaints = [], []
+        self.requests, self.complaints, self.uncaught = [], [], []
         self.context.on("request", lambda request: self.requests.append(request.url))
+        self.context.on("console", lambda message: self.complaints.append(message.text))
+        self.context.on("weberror", lambda raised: self.uncaught.append(str(raised.error)))
         self.page = self.context.new_page()
-        self.page.on("console", lambda message: self.complaints.append(message.text))
-        self.page.on("pageerror", lambda error: self.complaints.append(str(error)))
 
     def open(self, path):
         self.page.goto(self.address + path)
         return settle(self.page)
+
+    def revisit(self, path):
+        """A page as it first stands. If it is open already, its Python is kept."""
+        if self.page.url.partition("#")[0] != self.address + path:
+            return self.open(path)
+        return follow(self.page, f"{self.address}{path}#")
 
     def downloads(self):
         """The gzipped size of each file asked for so far."""
@@ -60,11 +67,17 @@ class Visitor:
         bodies = {url: self.context.request.get(url).body() for url in urls}
         return {u.removeprefix(self.address): len(gzip.compress(b)) for u, b in bodies.items()}
 
+    def check(self):
+        """Since the last check, no tab has asked another site, complained or thrown."""
+        own = (self.address, "blob:" + urljoin(self.address, "/"))
+        strays = [url for url in self.requests if not url.startswith(own)]
+        faults = [*self.uncaught, *self.complaints, *strays]
+        self.requests, self.complaints, self.uncaught = [], [], []
+        assert faults == []
+
     def leave(self):
         self.context.close()
-        own = (self.address, "blob:" + self.address.rsplit("/", 2)[0])
-        assert [url for url in self.requests if not url.startswith(own)] == []
-        assert self.complaints == []
+        self.check()
 
 
 def settle(page):

@@ -9,7 +9,7 @@ from view.fixtures import demo_state
 
 @pytest.fixture(scope="module")
 def demo(regular):
-    return regular.open("index.html")
+    return regular.revisit("index.html")
 
 
 def ask(page, state):

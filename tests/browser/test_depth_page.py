@@ -2,7 +2,7 @@ from tests.browser.support import lit, settle, slugs
 
 
 def test_the_signals_stack_up_against_the_threshold(regular):
-    page = regular.open("depth.html")
+    page = regular.revisit("depth.html")
     figure = page.locator("[data-figure=depth_gate]")
     points = [line.get_attribute("data-points") for line in figure.locator(".stack li").all()]
     assert points == ["20", "25", "20", "10", "5", "80"]
@@ -14,7 +14,7 @@ def test_the_signals_stack_up_against_the_threshold(regular):
 
 
 def test_the_timeline_shows_kept_chunks_and_the_bridge(regular):
-    page = regular.open("depth.html")
+    page = regular.revisit("depth.html")
     figure = page.locator("[data-figure=depth_timeline]")
     assert figure.locator(".chunks .kept i").count() == 5 * 5
     assert figure.locator("[data-slug=implant-attribution] .bridge").count() == 1
@@ -28,7 +28,7 @@ def test_the_timeline_shows_kept_chunks_and_the_bridge(regular):
 
 
 def test_the_timeline_takes_the_real_path_unless_it_is_forced(regular):
-    page = regular.open("depth.html")
+    page = regular.revisit("depth.html")
     figure = page.locator("[data-figure=depth_timeline]")
     assert figure.get_by_text("rescued", exact=True).count() > 0
 
@@ -44,7 +44,7 @@ def test_the_timeline_takes_the_real_path_unless_it_is_forced(regular):
 
 
 def test_the_flowchart_lights_each_way_through(regular):
-    page = regular.open("depth.html")
+    page = regular.revisit("depth.html")
     figure = page.locator("[data-figure=depth_flow]")
     ways = {"fast": {"fast"}, "deep": {"chunks"}, "upgraded": {"fast", "chunks"}}
     for preset, stages in ways.items():

@@ -18,7 +18,7 @@ ODD_WORDS = "İstanbul straße ＡＰＩ naïve 缓存 서버 🙂 C++ getUserBy
 
 @pytest.fixture(scope="module")
 def page(regular):
-    return regular.open("index.html")
+    return regular.revisit("index.html")
 
 
 def generated_problems(strategy, count):

@@ -6,7 +6,7 @@ def lit_branches(figure, state):
 
 
 def test_narrowing_the_beam_changes_the_work_and_not_the_cards(regular):
-    page = regular.open("tree.html")
+    page = regular.revisit("tree.html")
     figure = page.locator("[data-figure=tree_beam]")
     cards, beam = slugs(figure), lit_branches(figure, "beam")
     assert cards[0] == "billing.refund_payment"
@@ -25,7 +25,7 @@ def test_narrowing_the_beam_changes_the_work_and_not_the_cards(regular):
 
 
 def test_cards_cost_less_than_schemas(regular):
-    page = regular.open("tree.html")
+    page = regular.revisit("tree.html")
     figure = page.locator("[data-figure=tree_cards]")
 
     def costs():
