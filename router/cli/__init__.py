@@ -1,18 +1,17 @@
 """The command line. Exit 0: routed or passed; 1: no match or failed; 2: could not run."""
 
 import gc
-import os
 import sys
+from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NoReturn
+from importlib import import_module
+from typing import NoReturn
 
 from router import __version__
 from router.basics.errors import RouterError
 from router.cli import output
 from router.cli.output import BAD_INPUT
-
-if TYPE_CHECKING:
-    from argparse import Namespace
+from router.cli.sources import with_catalog_flags
 
 # Each command is a module here with `add_arguments` and `run`, imported only when chosen.
 COMMANDS = {
@@ -22,9 +21,9 @@ COMMANDS = {
     "evaluate-fixtures": "run a fixture, or a folder of them",
     "lint": "find what keeps entries from being loaded or found",
     "convert": "write any source as catalog JSON",
-    "install": "put the router inside an agent: claude, codex, gemini, cursor or copilot",
+    "install": "put the router inside an agent, such as claude or codex",
     "uninstall": "take it out again",
-    "hook": "answer one prompt of Claude Code, Codex or Gemini CLI; always exits 0",
+    "hook": "answer one event of an agent; always exits 0",
     "mcp": "serve the catalog to an MCP client, over standard input and output",
 }
 _PROGRAM = "knowledge-router"
@@ -35,8 +34,8 @@ _OBJECTS_BETWEEN_COLLECTIONS = 500_000
 
 
 def program() -> NoReturn:
-    """The installed command. `main` has flushed its output, so Python need not be taken apart."""
-    os._exit(main())
+    """The installed command."""
+    sys.exit(main())
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -74,7 +73,7 @@ def _main(words: list[str]) -> int:
     return BAD_INPUT
 
 
-def _run(arguments: "Namespace") -> int:
+def _run(arguments: Namespace) -> int:
     try:
         code: int = arguments.run(arguments)
     except output.OutputError:
@@ -88,13 +87,8 @@ def _run(arguments: "Namespace") -> int:
     return code
 
 
-def _parse(argv: list[str]) -> "Namespace":
-    """Only the chosen command's parser is built, since every run pays for this."""
-    from argparse import ArgumentParser, HelpFormatter
-    from importlib import import_module
-
-    from router.cli.sources import with_catalog_flags
-
+def _parse(argv: list[str]) -> Namespace:
+    """Only the chosen command is imported, so the others have no flags here."""
     if not argv or argv[0] not in COMMANDS:
         parser = ArgumentParser(prog=_PROGRAM, description=_ABOUT, epilog=_EXIT_CODES)
         parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
@@ -105,17 +99,11 @@ def _parse(argv: list[str]) -> "Namespace":
         parser.error("put the command first")
     name = argv[0]
     module = import_module(f"{__name__}.{name.replace('-', '_')}")
-    parser = ArgumentParser(
-        f"{_PROGRAM} {name}", description=COMMANDS[name], allow_abbrev=False, add_help=False
-    )
-    # Each new flag is tried on a formatter, which would import `shutil` to measure the terminal.
-    parser.formatter_class = lambda prog: HelpFormatter(prog, width=80)
-    parser.add_argument("-h", "--help", action="help", help="show this help message and exit")
+    parser = ArgumentParser(f"{_PROGRAM} {name}", description=COMMANDS[name], allow_abbrev=False)
     module.add_arguments(parser)
     parser.add_argument("--json", action="store_true", help="print JSON")
     parser.set_defaults(run=module.run)
-    parser.formatter_class = HelpFormatter
     words = with_catalog_flags(parser, argv[1:])
-    # The slower way is needed only where flags stand between the other words.
+    # `parse_intermixed_args` alone takes the problem of `route -- -x` for a flag.
     arguments, left = parser.parse_known_args(words)
     return parser.parse_intermixed_args(words) if left else arguments

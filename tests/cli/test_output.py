@@ -12,7 +12,6 @@ from tests.cli.running import run
 from tests.support import ROOT, catalog_of
 
 TEXT = "Grow a volume… ├─ café · 限"
-# The installed command leaves without Python's own last flush.
 STARTS = {
     "module": ("-m", "router"),
     "installed": ("-c", "from router.cli import program; program()"),
@@ -104,3 +103,7 @@ def test_text_keeps_every_character_that_the_terminal_has(command):
     shown = command("route volume", "cp1252").stdout.decode("cp1252")
     assert "volume… |- café · \\u9650" in shown
     assert "====" in shown
+
+
+def test_a_problem_may_look_like_a_flag_after_two_dashes():
+    assert run("route", "--json", "--", "-x").json["problem"] == "-x"
