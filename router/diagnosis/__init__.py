@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from router.api.core import BaseRouter
 from router.basics.errors import RouteError, describe, did_you_mean
 from router.catalog import Notice
 from router.diagnosis.gap import gap_between, word_points
@@ -12,7 +13,6 @@ from router.diagnosis.report import Diagnosis
 from router.diagnosis.trial import DELIVERED, Trial
 from router.evaluation.files import load_queries
 from router.evaluation.queries import Labelled
-from router.evaluation.routes import Routes
 from router.model import fate
 from router.model.query import OPTION_NAMES, Query
 from router.text.globs import path_segments
@@ -31,7 +31,7 @@ _NO_REFUSAL = (
 _ALWAYS_IN = "No wording changes that: unpin the entry, or narrow its globs."
 
 
-def diagnose(router: Routes, slug: str, problem: str, options: Mapping[str, Any]) -> Diagnosis:
+def diagnose(router: BaseRouter, slug: str, problem: str, options: Mapping[str, Any]) -> Diagnosis:
     """The answer of `Router.why_not`."""
     for name in options.keys() - _OPTION_NAMES:
         raise RouteError(f"why_not has no option {name!r}.{did_you_mean(name, _OPTION_NAMES)}")
@@ -42,7 +42,7 @@ def diagnose(router: Routes, slug: str, problem: str, options: Mapping[str, Any]
     if slug not in router.catalog:
         notice = _skipped_file(router.catalog.notices, slug)
         if notice is None:
-            raise router._not_found(slug, query.scope)
+            raise router.not_found(slug, query.scope)
         reason = f"{notice.path} was not loaded: {notice.message}. {notice.mend}".strip()
         return Diagnosis(slug, fate.FILE_NOT_LOADED, reason)
 
@@ -110,7 +110,7 @@ def _withheld_remark(trial: Trial) -> str:
     )
 
 
-def _labelled(router: Routes, slug: str, given: object) -> Sequence[Labelled]:
+def _labelled(router: BaseRouter, slug: str, given: object) -> Sequence[Labelled]:
     """The labelled problems in a file or folder, or in several; or those already read."""
     if given is None:
         return ()

@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
+from router.api.core import BaseRouter
 from router.api.result import Result
 from router.catalog import Catalog
 from router.diagnosis.report import Proposal
 from router.evaluation import scoring
 from router.evaluation.queries import Labelled
-from router.evaluation.routes import Routes
 from router.model import fate
 
 DELIVERED = (fate.SELECTED, fate.OUTRANKED, fate.ALWAYS)
@@ -24,7 +24,7 @@ class Trial:
 
     def __init__(
         self,
-        router: Routes,
+        router: BaseRouter,
         slug: str,
         problem: str,
         options: Mapping[str, Any],
@@ -44,9 +44,9 @@ class Trial:
         self.most_tries = min(max(_CHARACTERS_READ // (size + 1), 1), _MOST_TRIES)
         self.withheld: list[Proposal] = []
         self._queries = queries
-        self._last: tuple[Mapping[str, Any], Routes] = {}, self.router
+        self._last: tuple[Mapping[str, Any], BaseRouter] = {}, self.router
 
-    def router_with(self, edit: Proposal) -> Routes:
+    def router_with(self, edit: Proposal) -> BaseRouter:
         changes, router = self._last
         if edit.entry_changes != changes:
             router = self.router

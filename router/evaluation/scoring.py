@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from router.api.core import BaseRouter
 from router.api.result import Result
 from router.basics.errors import RouteError, did_you_mean
 from router.evaluation import metrics
 from router.evaluation.queries import Labelled
-from router.evaluation.routes import Routes
 from router.model import fate
 
 DEPTH = 10
@@ -44,7 +44,7 @@ class Answer(NamedTuple):
 
 
 def answer_all(
-    router: Routes, queries: Sequence[Labelled], options: Mapping[str, Any], k: int
+    router: BaseRouter, queries: Sequence[Labelled], options: Mapping[str, Any], k: int
 ) -> list[Answer]:
     """Route each problem, deep enough to measure."""
     shared = {**options, "limit": max(k, DEPTH)} if options.get("limit") is None else options
@@ -74,7 +74,7 @@ def _judged(query: Labelled, result: Result, known: Sequence[str]) -> Answer:
     return Answer(query, rows, ranked, confidences, is_right, stage, warnings)
 
 
-def report(router: Routes, answers: Sequence[Answer], k: int) -> dict[str, Any]:
+def report(router: BaseRouter, answers: Sequence[Answer], k: int) -> dict[str, Any]:
     """The measures, and every miss with the entry that took it."""
     runs = [(answer.ranked, answer.query.relevant) for answer in answers if answer.query.relevant]
     refusable = [answer for answer in answers if not answer.query.relevant]
@@ -97,7 +97,7 @@ def report(router: Routes, answers: Sequence[Answer], k: int) -> dict[str, Any]:
     }
 
 
-def _unknown_slugs(router: Routes, answers: Sequence[Answer]) -> Iterator[str]:
+def _unknown_slugs(router: BaseRouter, answers: Sequence[Answer]) -> Iterator[str]:
     queries = (answer.query for answer in answers)
     labelled = {slug: q.place for q in queries for slug in (*q.relevant, q.unwanted) if slug}
     known = [entry.slug for entry in router.catalog]
