@@ -24,7 +24,7 @@ _LEFT_OUT = (
     "router/report",
 )
 # The agent page's figure decides as the hook does.
-_KEPT = ("router/agent/__init__.py", "router/agent/suggestion.py")
+_KEPT = ("router/agent/__init__.py", "router/agent/prompts.py", "router/agent/suggestion.py")
 _MANUAL = ("fixtures/", "router/samples/files/", "site/figures/", "site/view/playground/")
 _CORE = "core"
 # The core is whatever the demo's first strategy opens. For the rest, the first prefix that fits.
