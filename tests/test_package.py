@@ -23,12 +23,12 @@ LAYERS = (
     "lexicon stages",
     "strategies",
     "api.result render",
-    "store",
+    "store api.core",
     "evaluation",
     "diagnosis",
     "api",
-    "lint report tree depth",
-    "__init__ agent gateway cli __main__",
+    "lint tree depth",
+    "__init__ agent gateway report cli __main__",
 )
 LAYER_OF = {name: number for number, names in enumerate(LAYERS) for name in names.split()}
 

@@ -68,7 +68,8 @@ def _lines(source: IO[bytes]) -> Iterator[bytes | None]:
 
 
 def _failure(id_: object, refusal: _Refusal) -> Message:
-    return {"jsonrpc": "2.0", "id": id_, "error": refusal.error}
+    """MCP's schemas refuse JSON-RPC's null id, so an id that cannot be told is left out."""
+    return {"jsonrpc": "2.0", "error": refusal.error} | ({} if id_ is None else {"id": id_})
 
 
 class _Session:

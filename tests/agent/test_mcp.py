@@ -154,6 +154,11 @@ def test_bad_messages_get_errors_and_the_server_goes_on(skills):
     messages = [greeting(), *(message for message, _ in bad), *unanswered]
     _, *errors, last = exchange([*messages, call("find", problem=PDF_PROMPT)])
     assert [reply["error"]["code"] for reply in errors] == [code for _, code in bad]
+    assert [reply.get("id", "absent") for reply in errors] == [
+        *["absent"] * 7,
+        *(1, "absent", "absent"),
+        *[1] * 6,
+    ]
     assert last["result"]["isError"] is False
 
 
