@@ -4,9 +4,11 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from router.catalog.entry import Entry
+from router.catalog.sections import Section
 from router.model.explanation import Explanation
 
 TIERS = ("structured", "family_text", "open_first", "notes")
+_SECTION_FIELDS = ("heading", "line", "end_line")
 
 
 class Account(NamedTuple):
@@ -21,17 +23,7 @@ class Account(NamedTuple):
 class Row:
     """An entry with its score. Every field of the row's record can be read as an attribute."""
 
-    __slots__ = (
-        "_account",
-        "_breakdown",
-        "_card",
-        "_details",
-        "_remark",
-        "confidence",
-        "entry",
-        "position",
-        "score",
-    )
+    __slots__ = ("_account", "_section", "confidence", "entry", "position", "score")
 
     if TYPE_CHECKING:
         # The fields that only some strategies give.
@@ -64,25 +56,23 @@ class Row:
         score: float,
         account: Account | Callable[[int], Account],
         confidence: float | None = None,
-        breakdown: Callable[[int], dict[str, float]] | None = None,
-        card: Callable[[Entry], Mapping[str, Any]] | None = None,
-        details: Callable[[int], Mapping[str, Any]] | None = None,
-        remark: Callable[[int], str] | None = None,
+        section: Section | Callable[[int], Section | None] | None = None,
+        **_unused: object,
     ) -> None:
-        """`breakdown`, with `details` if there are any, saves building an account to draw a bar.
-
-        `card` gives those of the `details` that stand in for the entry's description and tags.
-        `remark` gives that one of them alone.
-        """
+        """`account` and `section` may be functions of the position, called when first read."""
         self.entry = entry
         self.position = position
         self.score = score
         self.confidence = confidence
         self._account = account
-        self._breakdown = breakdown
-        self._card = card
-        self._details = details
-        self._remark = remark
+        self._section = section
+
+    @property
+    def section(self) -> Section | None:
+        """The part of the entry that matches best, if one stands out."""
+        if callable(self._section):
+            self._section = self._section(self.position)
+        return self._section
 
     @property
     def account(self) -> Account:
@@ -100,11 +90,11 @@ class Row:
 
     @property
     def description(self) -> str:
-        return str(self._card(self.entry)["description"]) if self._card else self.entry.description
+        return self.entry.description
 
     @property
     def tags(self) -> list[str]:
-        return list(self._card(self.entry)["tags"] if self._card else self.entry.tags)
+        return list(self.entry.tags)
 
     @property
     def source_kind(self) -> str:
@@ -134,25 +124,21 @@ class Row:
     @property
     def match_breakdown(self) -> dict[str, float]:
         """The parts that `score` is the sum of."""
-        if self._breakdown and not isinstance(self._account, Account):
-            return self._breakdown(self.position)
         return dict(self.account.match_breakdown)
 
     @property
     def details(self) -> Mapping[str, Any]:
         """The strategy's own fields of the row."""
-        if self._details:
-            return self._details(self.position)
-        return {} if self._breakdown else self.account.details
+        return self.account.details
 
     @property
     def caption(self) -> str:
-        """The `remark`, if the strategy gives one, without working out the other details."""
-        return self._remark(self.position) if self._remark else self.details.get("remark", "")
+        """The `remark`, if the strategy gives one."""
+        return str(self.details.get("remark", ""))
 
     def to_dict(self) -> dict[str, Any]:
         """The row as JSON data. It never holds the entry's body or payload."""
-        entry, account = self.entry, self.account
+        entry, account, section = self.entry, self.account, self.section
         return {
             "slug": entry.slug,
             "display_name": entry.name,
@@ -161,6 +147,7 @@ class Row:
             "source_kind": entry.source_kind,
             "kind": entry.kind,
             "path": entry.path,
+            "section": section and {name: getattr(section, name) for name in _SECTION_FIELDS},
             "score": self.score,
             **({} if self.confidence is None else {"confidence": self.confidence}),
             "match_breakdown": self.match_breakdown,
@@ -174,14 +161,14 @@ class Row:
     if not TYPE_CHECKING:
 
         def __getattr__(self, name):
-            if not name.startswith("_") and name not in self.__slots__ and name in self.details:
+            if not name.startswith("_") and name not in Row.__slots__ and name in self.details:
                 return self.details[name]
             raise AttributeError(f"a row has no field {name!r}")
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy holds its account, and nothing of the index that gave it."""
-        own = self.entry, self.position, self.score, self.account, self.confidence
-        return Row, (*own, None, self._card)
+        own = self.entry, self.position, self.score, self.account, self.confidence, self.section
+        return type(self), own
 
     def __repr__(self) -> str:
         return f"Row(slug={self.slug!r}, score={self.score!r})"

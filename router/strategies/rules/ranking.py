@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any
 
 from router.model import fate
 from router.model.explanation import DECIMALS, format_number
@@ -16,7 +15,6 @@ from router.strategies.rules.scoring import (
     RulesSettings,
     age_in_days,
     part_weights,
-    points_of,
     score_of,
     standing,
 )
@@ -58,18 +56,7 @@ class PriorityRanking:
     def _row(self, position: int) -> Row:
         measures = self._measures(position)
         score, confidence = score_of(measures, self._weights), round(measures.keyword, DECIMALS)
-        entry, account = self._entries[position], self._account
-        return Row(entry, position, score, account, confidence, self._bars, None, self._details)
-
-    def _bars(self, position: int) -> dict[str, float]:
-        points = points_of(self._measures(position), self._weights)
-        return dict(zip(Parts._fields, points, strict=True))
-
-    def _details(self, position: int) -> dict[str, Any]:
-        entry = self._entries[position]
-        tokens = self._costs.of(entry)
-        remark = f"{counted(tokens, 'token')}, priority {entry.priority}"
-        return {"tokens": tokens, "priority": entry.priority, "remark": remark}
+        return Row(self._entries[position], position, score, self._account, confidence)
 
     def _account(self, position: int) -> Account:
         from router.strategies.rules.account import explanation
@@ -77,7 +64,9 @@ class PriorityRanking:
         entry, measures = self._entries[position], self._measures(position)
         tokens = self._costs.of(entry)
         tree = explanation(entry, self._overlap, measures, self._weights, tokens, self._now)
-        return Account(tree, self._bars(position), details=self._details(position))
+        remark = f"{counted(tokens, 'token')}, priority {entry.priority}"
+        details = {"tokens": tokens, "priority": entry.priority, "remark": remark}
+        return Account(tree, {part.name: part.value for part in tree.children}, details=details)
 
 
 class ScoreRanking(PriorityRanking):

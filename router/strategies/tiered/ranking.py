@@ -7,7 +7,7 @@ from itertools import starmap
 from router.catalog.entry import Entry
 from router.index.lanes import Totals
 from router.index.records import Records
-from router.model.row import TIERS, Account, Row
+from router.model.row import Account, Row
 from router.stages.ranking import PlainRanking
 from router.strategies.tiered.scoring import Problem, Weights, field_match
 
@@ -33,7 +33,6 @@ class TieredRanking(PlainRanking):
         self._phrase = problem.phrase.encode()
         self._times = {f" {token} ".encode(): times for token, times in problem.tokens.items()}
         self._ceilings = ceilings
-        self._scored: dict[int, list[int]] = {}
 
     def rows(self) -> Iterator[Row]:
         return starmap(self._row, self._ceilings.best_first(self._score, STRETCH))
@@ -49,7 +48,7 @@ class TieredRanking(PlainRanking):
 
     def _score(self, position: int) -> int | None:
         """The sum of each tier's best field."""
-        scores = []
+        total = 0
         for texts, weights in self._tiers:
             best, starts = 0, texts.starts
             text = texts.block and texts.block[starts[position] : starts[position + 1]]
@@ -59,9 +58,8 @@ class TieredRanking(PlainRanking):
                     best = max(best, times * getattr(weights, how))
             elif text:
                 best = self._most_tokens(text) * weights.token
-            scores.append(best)
-        self._scored[position] = scores
-        return sum(scores) or None
+            total += best
+        return total or None
 
     def _most_tokens(self, text: bytes) -> int:
         """The most of the problem's tokens, repeats counted, that one of a tier's fields has."""
@@ -84,11 +82,8 @@ class TieredRanking(PlainRanking):
     def _bare(self) -> dict[bytes, int]:
         return {token.strip(): times for token, times in self._times.items()}
 
-    def _breakdown(self, position: int) -> dict[str, float]:
-        return dict(zip(TIERS, [*self._scored[position], 0], strict=False))
-
     def _row(self, position: int, score: int) -> Row:
-        return Row(self._entries[position], position, score, self._account, None, self._breakdown)
+        return Row(self._entries[position], position, score, self._account)
 
     def _account(self, position: int) -> Account:
         from router.strategies.tiered.account import account

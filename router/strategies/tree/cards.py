@@ -22,6 +22,18 @@ def card_fields(entry: Entry) -> dict[str, Any]:
     }
 
 
+class CardRow(Row):
+    """A row with its card's shorter description and fewer tags."""
+
+    @property
+    def description(self) -> str:
+        return _shortened(self.entry.description)
+
+    @property
+    def tags(self) -> list[str]:
+        return list(self.entry.tags[:CARD_TAGS])
+
+
 def card(row: Row) -> dict[str, Any]:
     """A row at its most compact, to put in a prompt."""
     entry = row.entry

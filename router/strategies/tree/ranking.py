@@ -9,7 +9,7 @@ from router.model.explanation import Explanation
 from router.model.row import Account, Row
 from router.stages.ranking import PlainRanking
 from router.stages.run import Run
-from router.strategies.tree.cards import card_fields
+from router.strategies.tree.cards import CardRow, card_fields
 from router.strategies.tree.index import TreeIndex
 from router.strategies.tree.search import Beam, Scored, Search
 from router.strategies.tree.vectors import FIELDS, UNIT, times
@@ -75,7 +75,7 @@ class TreeRanking(PlainRanking):
     def _row(self, position: int, score: int, matched: int) -> Row:
         confidence = round(matched / self._term_count, 4)
         entry = self._entries[position]
-        return Row(entry, position, score / UNIT, self._account, confidence, card=card_fields)
+        return CardRow(entry, position, score / UNIT, self._account, confidence)
 
     def _label(self, branch: int) -> str:
         if branch not in self._labels:
