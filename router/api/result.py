@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING, Any
 from router.basics.errors import ItemNotFoundError, RouteError, describe
 from router.model.fate import Fate
 from router.model.flow import Step
+from router.model.query import Query
 from router.model.row import Row
 from router.stages import filters
+from router.stages.delivery import Delivery
 from router.stages.run import Included, Run
 from router.strategies.base import Strategy
 
@@ -30,14 +32,17 @@ class Result:
         selected: list[dict[str, Any]]
         dropped: list[dict[str, Any]]
 
-    def __init__(self, strategy: Strategy[Any], run: Run) -> None:
+    def __init__(self, strategy: Strategy[Any], query: Query | Run) -> None:
+        """Route the query."""
+        delivery = strategy.answer(query.query if isinstance(query, Run) else query)
+        run = delivery.run
         self._kind = type(strategy)
-        self._live: tuple[Strategy[Any], Run] | None = strategy, run
+        self._live: tuple[Strategy[Any], Delivery] | None = strategy, delivery
         self.strategy: str = strategy.name
         self.problem: str = run.query.problem
         self.domain_filter: str | None = run.query.domain
         self.cluster_filter: str | None = run.query.cluster
-        self.rows: list[Row] = run.rows
+        self.rows: list[Row] = delivery.rows
         self.always: list[Included] = run.always
         self.warnings: list[str] = run.warnings
 
@@ -65,17 +70,16 @@ class Result:
     @cached_property
     def reason(self) -> str | None:
         """Why there are no rows, or None when there are some."""
-        strategy, run = self._engine()
-        if run.rows or not filters.asked_filters(run.query) or run.has_matches():
-            return run.reason
-        unfiltered = Run(run.corpus, run.costs, run.query.without_filters())
-        strategy.for_trials().route(unfiltered)
-        return filters.removal_reason(run.query, [r.entry for r in unfiltered.rows]) or run.reason
+        (strategy, delivery), query = self._engine(), self._run.query
+        if delivery.rows or not filters.asked_filters(query) or delivery.has_matches():
+            return delivery.reason
+        unfiltered = strategy.for_trials().answer(query.without_filters()).rows
+        return filters.removal_reason(query, [row.entry for row in unfiltered]) or delivery.reason
 
     @cached_property
     def advice(self) -> str | None:
         """What to do next, from a strategy that has something to say when it finds nothing."""
-        advice: str | None = self._run.fields.get("advice", lambda: None)()
+        advice: str | None = self._fields().get("advice", lambda: None)()
         return advice
 
     @cached_property
@@ -89,7 +93,7 @@ class Result:
         run = self._run
         if run.query.budget is None and not self._kind.all_as_rules:
             return ""
-        return run.budget.summary(run.cut())
+        return run.budget.summary(self._delivery.cut())
 
     @cached_property
     def budget(self) -> dict[str, int] | None:
@@ -114,19 +118,16 @@ class Result:
     def rank_of(self, slug: str) -> int | None:
         """An entry's place among the rows; for a match that was cut, among all matches."""
         place = _place(self.rows, slug)
-        if place or not (self.row_of(slug) and self._run.ranking):
+        if place or not (self.row_of(slug) and self._delivery.ranking):
             return place
-        return _place(self._run.ranking.rows(), slug)
+        return _place(self._delivery.ranking.rows(), slug)
 
     def row_of(self, slug: str) -> Row | None:
         """An entry's row even if it was cut; None if it was not scored or has no evidence."""
         if place := _place(self.rows, slug):
             return self.rows[place - 1]
-        run = self._run
-        position = run.corpus.position_of.get(slug)
-        if run.ranking is None or position is None or position not in run.candidates:
-            return None
-        return run.ranking.row(position)
+        position = self._run.corpus.position_of.get(slug)
+        return None if position is None else self._delivery.row_of(position)
 
     def to_dict(self) -> dict[str, Any]:
         """The result record, as JSON data."""
@@ -167,18 +168,23 @@ class Result:
 
         return card_text(cards(self.always, self.rows))
 
-    def _engine(self) -> tuple[Strategy[Any], Run]:
+    def _engine(self) -> tuple[Strategy[Any], Delivery]:
         if self._live is None:
             raise RouteError("a pickled result knows only the entries that it gave; route again")
         return self._live
 
     @property
-    def _run(self) -> Run:
+    def _delivery(self) -> Delivery:
         return self._engine()[1]
+
+    @property
+    def _run(self) -> Run:
+        return self._delivery.run
 
     def _fields(self) -> Mapping[str, Callable[[], Any]]:
         if self._live:
-            return self._run.fields
+            own = self._kind.record_fields
+            return {name: partial(work_out, self._delivery) for name, work_out in own.items()}
         from copy import deepcopy
 
         return {name: partial(deepcopy, value) for name, value in self._kept.fields.items()}
@@ -189,7 +195,7 @@ class Result:
         entries = self._run.corpus.contents.by_slug
         if not isinstance(slug, str) or slug not in entries:
             raise ItemNotFoundError(f"no entry has the slug {describe(slug)}")
-        return self._run.fate_of(entries[slug])
+        return self._delivery.fate_of(entries[slug])
 
     def __getstate__(self) -> dict[str, Any]:
         """A pickle has the whole answer, and no other entry: some may be out of scope."""

@@ -1,15 +1,26 @@
 """What a strategy hands to the stages after it."""
 
+from abc import abstractmethod
 from collections.abc import Iterator
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from router.model import fate
 from router.model.fate import Fate
 from router.model.row import Row
 
 
+class Stopped(NamedTuple):
+    """In place of a ranking, when there was nothing to search for."""
+
+    reason: str
+
+
 class Ranking(Protocol):
     """What a strategy found among a run's candidates."""
+
+    @property
+    def reason(self) -> str:
+        """Why there are no rows. It is read only when there are none."""
 
     def rows(self) -> Iterator[Row]:
         """The matches, best first. Callers read only as many as they need."""
@@ -29,5 +40,17 @@ class PlainRanking(Ranking):
 
     no_evidence: str
 
+    @property
+    def reason(self) -> str:
+        return self.no_evidence
+
     def rejection(self, position: int) -> Fate | None:
         return None if self.row(position) else Fate(fate.NO_EVIDENCE, self.no_evidence)
+
+
+class KeyedRanking(Ranking):
+    """One whose order is not by score alone."""
+
+    @abstractmethod
+    def why_below(self, position: int, winner: int) -> str:
+        """The first order key on which an entry loses to another."""

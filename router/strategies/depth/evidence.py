@@ -7,7 +7,7 @@ from itertools import islice
 
 from router.index.entities import DECLARED
 from router.index.network import Network
-from router.stages.run import Ranking
+from router.stages.ranking import Ranking
 from router.strategies.depth.profile import Profile
 from router.strategies.depth.settings import DepthSettings
 from router.strategies.depth.walk import LOOSE, PLACES, Path, walk

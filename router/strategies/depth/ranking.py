@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from router.basics.errors import RouteError, describe
 from router.catalog.entry import Entry
+from router.index.entities import DECLARED
 from router.model import fate
 from router.model.explanation import DECIMALS
 from router.model.fate import Fate
@@ -34,6 +35,15 @@ class DeepRanking:
         else:
             scores = list(map(self._score, shortlist))
         self._scores = dict(zip(shortlist, scores, strict=True))
+
+    @property
+    def reason(self) -> str:
+        evidence = self._evidence
+        if evidence.is_by_date_alone:
+            return "No entry is dated in the time that the question asks for."
+        if any(entity.role == DECLARED for entity in evidence.profile.entities):
+            return "No entry names the question's entities or matches its text."
+        return evidence.text.reason
 
     def rows(self) -> Iterator[Row]:
         return map(self._row, sorted(self._scores, key=lambda p: (-self._scores[p], p)))

@@ -3,13 +3,15 @@
 from collections import Counter
 from functools import cached_property
 from itertools import islice
+from types import MappingProxyType
 
-from router.index.entities import DECLARED
 from router.index.network import Network, network_of
 from router.model import fate
 from router.model.flow import Detail, Exit, Flow, Jump, Stage
 from router.stages.declared import ADMISSION, DELIVERY, FILTER
-from router.stages.run import Ranking, Run, counts
+from router.stages.delivery import Delivery
+from router.stages.ranking import Ranking
+from router.stages.run import Run, counts
 from router.strategies.base import Strategy
 from router.strategies.depth.chunks import Chunk, chunk_size, score_chunks
 from router.strategies.depth.evidence import Evidence
@@ -24,9 +26,15 @@ from router.strategies.weighted.settings import DEFAULT_LIMIT
 _CHUNKS_TRACED = 60
 
 
+def _path_taken(delivery: Delivery) -> str:
+    return "deep" if isinstance(delivery.ranking, DeepRanking) else "fast"
+
+
 class Depth(Strategy[DepthSettings]):
     name = "depth"
     defaults = DepthSettings()
+    default_limit = DEFAULT_LIMIT
+    record_fields = MappingProxyType({"depth": _path_taken})
     flow = Flow(
         *ADMISSION,
         FILTER,
@@ -65,8 +73,7 @@ class Depth(Strategy[DepthSettings]):
         *Weighted.source_refs,
     )
 
-    def route(self, run: Run) -> None:
-        run.admit(self.pins)
+    def search(self, run: Run) -> Ranking:
         run.filter()
         query, size = run.query, run.candidates.count
 
@@ -81,12 +88,11 @@ class Depth(Strategy[DepthSettings]):
             # Every query is counted, since the limit is a share of them all.
             self.settings.limiter.admit(False)
         is_deep = gate["gate_depth"] == "deep" or self._upgrade(run, profile, network, text)
-        evidence = Evidence(profile, network, text, self.settings) if is_deep else None
-        ranking: Ranking = self._deep(run, evidence) if evidence else text
-
-        run.fields["depth"] = lambda: "deep" if evidence else "fast"
+        ranking: Ranking = text
+        if is_deep:
+            ranking = self._deep(run, Evidence(profile, network, text, self.settings))
         run.step("evidence", "applied", lambda: counts(size, ranking.count()))
-        run.deliver(ranking, DEFAULT_LIMIT, lambda: _why_none(evidence) or text.reason)
+        return ranking
 
     def _upgrade(self, run: Run, profile: Profile, network: Network, text: Ranking) -> bool:
         """Whether the fast answer falls short, and the limiter lets it go deep after all."""
@@ -118,14 +124,6 @@ class Depth(Strategy[DepthSettings]):
     @cached_property
     def _weighted(self) -> Weighted:
         return Weighted(self.corpus, self.costs, self.settings)
-
-
-def _why_none(evidence: Evidence | None) -> str:
-    if evidence and evidence.is_by_date_alone:
-        return "No entry is dated in the time that the question asks for."
-    if evidence and any(entity.role == DECLARED for entity in evidence.profile.entities):
-        return "No entry names the question's entities or matches its text."
-    return ""
 
 
 def _sources(evidence: Evidence, found: list[int]) -> Detail:

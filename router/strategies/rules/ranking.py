@@ -35,6 +35,10 @@ class PriorityRanking:
         self._weights = part_weights(settings)
         self._overlap = overlap
 
+    @property
+    def reason(self) -> str:
+        return "No rule is left to pack."
+
     def rows(self) -> Iterator[Row]:
         priorities = self._corpus.records(PRIORITIES).block
         return map(self._row, sorted(self._candidates, key=priorities.__getitem__))
@@ -77,6 +81,16 @@ class ScoreRanking(PriorityRanking):
         self._min_score = settings.min_score
         self._ceilings = score_ceilings(run.corpus, overlap, self._weights, boosts)
         self._scored: dict[int, Row] = {}
+
+    @property
+    def has_evidence(self) -> bool:
+        return next(self.sharing(), None) is not None
+
+    @property
+    def reason(self) -> str:
+        if self.has_evidence:
+            return "No rule's score reaches min_score."
+        return "No rule shares a word with the query."
 
     def rows(self) -> Iterator[Row]:
         floor = max(int(self._min_score * SCALE), 1)

@@ -8,6 +8,7 @@ from router.model import fate
 from router.model.flow import Exit, Flow, Jump, Stage
 from router.stages.declared import ADMISSION, BUDGET, EMPTY, EVIDENCE, FILTER, LIMIT, RANKED
 from router.stages.filters import asked_filters
+from router.stages.ranking import Ranking, Stopped
 from router.stages.run import Run, counts
 from router.strategies.base import Strategy
 from router.strategies.rules import report
@@ -21,6 +22,8 @@ class Rules(Strategy[RulesSettings]):
     name = "rules"
     defaults = RulesSettings()
     all_as_rules = True
+    trace_idle = True
+    record_fields = report.RECORD_FIELDS
     flow = Flow(
         *ADMISSION,
         FILTER._replace(label="Kind, domain and cluster match?", optional=True),
@@ -50,26 +53,19 @@ class Rules(Strategy[RulesSettings]):
         "router/stages/safeguards.py",
     )
 
-    def route(self, run: Run) -> None:
-        has_problem = bool(run.query.problem.strip())
-        q_used = run.query.problem if has_problem else " ".join(run.query.context.values())
-        run.fields["q_used"] = lambda: q_used
-        run.fields["selected"] = lambda: report.selected(run)
-        run.fields["dropped"] = lambda: report.dropped(run)
-
-        run.admit(self.pins, show_all=True)
+    def search(self, run: Run) -> Ranking | Stopped:
         if asked_filters(run.query):
             run.filter()
-        overlap = Overlap(self.corpus.derived(RuleVectors), self.with_synonyms(q_used), run.visible)
+        text = self.with_synonyms(report.query_text(run.query))
+        overlap = Overlap(self.corpus.derived(RuleVectors), text, run.visible)
         passing = {"out": run.candidates.count}
 
         if not self.settings.enabled:
             run.step("routing", "by_priority", passing)
-            by_priority = PriorityRanking(run, self.settings, overlap)
-            return run.deliver(by_priority, limit=0, reason="No rule is left to pack.")
+            return PriorityRanking(run, self.settings, overlap)
         run.step("routing", self.settings.mode, passing)
 
-        run.step("query", "problem" if has_problem else "pseudo_query", passing)
+        run.step("query", "problem" if run.query.problem.strip() else "pseudo_query", passing)
         if not overlap.counts:
             return run.stop("empty", "The query has no words, or only stopwords.")
         run.step("empty", "has_terms", passing)
@@ -81,11 +77,14 @@ class Rules(Strategy[RulesSettings]):
             return len(set(ranking.sharing()))
 
         run.step("evidence", "applied", lambda: counts(passing["out"], sharing()))
-        if next(ranking.sharing(), None) is None:
-            return run.deliver(ranking, limit=0, reason="No rule shares a word with the query.")
-        run.step("score", "scored", lambda: {"out": sharing()})
-        run.step("threshold", "applied", lambda: counts(sharing(), ranking.count()))
-        return run.deliver(ranking, self.settings.top_k, "No rule's score reaches min_score.")
+        if ranking.has_evidence:
+            run.step("score", "scored", lambda: {"out": sharing()})
+            run.step("threshold", "applied", lambda: counts(sharing(), ranking.count()))
+        return ranking
+
+    @cached_property
+    def default_limit(self) -> int:  # type: ignore[override]
+        return self.settings.top_k if self.settings.enabled else 0
 
     @cached_property
     def _boosts(self) -> BoundedCache[datetime, Boosts]:

@@ -11,6 +11,7 @@ from router.model import fate
 from router.model.explanation import DECIMALS, format_number
 from router.model.fate import Fate
 from router.model.row import Account, Row
+from router.stages.ranking import KeyedRanking
 from router.strategies.scoped.account import Placing, Standing, account, why_behind
 from router.strategies.scoped.index import CardIndex
 from router.strategies.scoped.scoring import UNIT, ScopedSettings
@@ -60,7 +61,7 @@ class ScopeWeights:
         return {position: points[position] * weight for position, weight in weights.items()}
 
 
-class ScopedRanking:
+class ScopedRanking(KeyedRanking):
     """The cards that a code or a phase found."""
 
     def __init__(
@@ -77,10 +78,16 @@ class ScopedRanking:
         self._settings = settings
         self._weights = ScopeWeights(corpus, scope, settings)
         self._coded = coded
-        self._unknown_codes = unknown_codes
+        self.unknown_codes = unknown_codes
         self._search = search
         self._found = search.complete.union(search.partial, coded)
         self._precedence = (index.corrections, set(coded), index.asset_bound, search.complete)
+
+    @property
+    def reason(self) -> str:
+        if self.unknown_codes:
+            return no_card_has(self.unknown_codes)
+        return "No card in this scope matches the problem."
 
     def rows(self) -> Iterator[Row]:
         return map(self._row, self._ordered(self._found, self._precedence))
@@ -98,10 +105,10 @@ class ScopedRanking:
             return None
         if not search.terms_found(position):
             return Fate(fate.NO_EVIDENCE, "It shares no code or word with the problem.")
-        if self._unknown_codes:
+        if self.unknown_codes:
             is_whole = search.terms_found(position) == len(search.terms)
             why = "is for another code" if is_whole else "has only part of the other words"
-            return Fate(fate.UNDER_THRESHOLD, f"{no_card_has(self._unknown_codes)} This one {why}.")
+            return Fate(fate.UNDER_THRESHOLD, f"{no_card_has(self.unknown_codes)} This one {why}.")
         has = f"It has {search.terms_found(position)} of the {len(search.terms)} terms"
         rank = search.score(position)
         if search.is_widened or rank < min_rank:
@@ -111,7 +118,6 @@ class ScopedRanking:
         return Fate(fate.UNDER_THRESHOLD, f"{has}, and {why}.")
 
     def why_below(self, position: int, winner: int) -> str:
-        """The first order key on which a card loses to another."""
         return why_behind(self._parting_key(position, winner))
 
     def _ordered(self, cards: set[int], precedence: Sequence[set[int]]) -> Iterator[int]:

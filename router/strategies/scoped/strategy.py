@@ -2,11 +2,14 @@
 
 from collections.abc import Collection, Mapping
 from functools import cache, cached_property, partial
+from types import MappingProxyType
 
 from router.model import fate
 from router.model.flow import Exit, Flow, Jump, Stage
 from router.stages.declared import ADMISSION, DELIVERY, EMPTY, FILTER
+from router.stages.delivery import Delivery
 from router.stages.filters import asked_filters
+from router.stages.ranking import Ranking, Stopped
 from router.stages.run import Run, counts
 from router.strategies.base import Strategy
 from router.strategies.scoped.bounds import scope_warnings
@@ -26,9 +29,18 @@ ADVICE = (
 )
 
 
+def _advice(delivery: Delivery) -> str | None:
+    ranking = delivery.ranking
+    is_known = isinstance(ranking, ScopedRanking) and ranking.count() and not ranking.unknown_codes
+    return None if is_known else ADVICE
+
+
 class Scoped(Strategy[ScopedSettings]):
     name = "scoped"
     defaults = ScopedSettings()
+    default_limit = DEFAULT_LIMIT
+    trace_idle = True
+    record_fields = MappingProxyType({"advice": _advice})
     flow = Flow(
         *ADMISSION,
         Stage(
@@ -68,9 +80,8 @@ class Scoped(Strategy[ScopedSettings]):
         "router/stages/partition.py",
     )
 
-    def route(self, run: Run) -> None:
+    def search(self, run: Run) -> Ranking | Stopped:
         problem, codes = run.query.problem, self.corpus.derived(Codes)
-        run.admit(self.pins, show_all=True)
         if run.query.scope:
             run.warnings += self._scope_warnings[tuple(run.query.scope.items())]
         run.include("baseline", self._baseline(run), "baseline")
@@ -83,7 +94,6 @@ class Scoped(Strategy[ScopedSettings]):
         selecting = sorted({code for own in coded.values() for code in own})
         detail = {"codes": selecting, "found": len(coded), "unknown": unknown}
         run.step("codes", _outcome(coded), {"out": searched, **detail})
-        run.fields["advice"] = lambda: None if run.ranking and found and not unknown else ADVICE
         terms = problem_terms(with_names_joined(problem, lambda term: self._is_known(term, run)))
         if not terms and not coded:
             return run.stop("empty", "The problem has no codes or words, or only stopwords.")
@@ -98,15 +108,13 @@ class Scoped(Strategy[ScopedSettings]):
                 search = self._search_with_typos_mended(run, search, coded)
 
         ranking = ScopedRanking(self.corpus, self.settings, run.query.scope, coded, search, unknown)
-        run.why_below = ranking.why_below
         found = ranking.count()
         run.step("evidence", "applied", counts(searched, found))
         if found:
             run.step("order", "ordered", {"in": found, "out": found})
         if found and unknown:
             run.warnings.append(no_card_has(unknown))
-        reason = no_card_has(unknown) if unknown else "No card in this scope matches the problem."
-        return run.deliver(ranking, DEFAULT_LIMIT, reason)
+        return ranking
 
     def _baseline(self, run: Run) -> dict[int, str]:
         cards = {} if run.query.kinds else self.corpus.derived(baseline_cards)

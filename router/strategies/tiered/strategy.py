@@ -8,6 +8,7 @@ from router.index.lanes import NOTHING, Column, Totals, column, sparse_column
 from router.index.records import Records
 from router.model.flow import Flow, Stage
 from router.stages.declared import ADMISSION, DELIVERY, EMPTY, EVIDENCE, FILTER
+from router.stages.ranking import Ranking, Stopped
 from router.stages.run import Run, counts
 from router.strategies.base import Strategy
 from router.strategies.tiered.index import TOKENS, containing, tier_texts
@@ -41,9 +42,7 @@ class Tiered(Strategy[TieredSettings]):
     )
     source_refs = ("router/strategies/tiered/strategy.py", "router/strategies/tiered/scoring.py")
 
-    def route(self, run: Run) -> None:
-        run.admit(self.pins)
-
+    def search(self, run: Run) -> Ranking | Stopped:
         phrase = normalise(run.query.problem)
         tokens = tokens_of(phrase)
         run.step("normalise", "tokens", {"normalised": phrase, "tokens": tokens})
@@ -58,7 +57,7 @@ class Tiered(Strategy[TieredSettings]):
         if scored:
             run.step("score", "scored", {"in": scored, "out": scored})
             run.step("evidence", "applied", lambda: counts(scored, ranking.count()))
-        return run.deliver(ranking, limit=0, reason=ranking.no_evidence)
+        return ranking
 
     def _score(self, problem: Problem, run: Run) -> TieredRanking:
         """A tier's ceiling counts tokens from all its fields; its score, from the best one."""

@@ -5,6 +5,7 @@ from typing import Any
 
 from router.catalog.entry import Entry
 from router.model.row import Row
+from router.stages.delivery import Delivery
 from router.text.display import one_line
 from router.text.tokens import estimate_tokens
 
@@ -34,15 +35,17 @@ class CardRow(Row):
         return list(self.entry.tags[:CARD_TAGS])
 
 
-def card(row: Row) -> dict[str, Any]:
-    """A row at its most compact, to put in a prompt."""
-    entry = row.entry
-    return {
-        "slug": entry.slug,
-        "name": entry.name,
-        **card_fields(entry),
-        "score": round(row.score, 3),
-    }
+def cards(delivery: Delivery) -> list[dict[str, Any]]:
+    """The rows at their most compact, to put in a prompt."""
+    return [
+        {
+            "slug": row.slug,
+            "name": row.display_name,
+            **card_fields(row.entry),
+            "score": round(row.score, 3),
+        }
+        for row in delivery.rows
+    ]
 
 
 def _shortened(description: str) -> str:

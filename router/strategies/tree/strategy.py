@@ -4,15 +4,17 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from types import MappingProxyType
 
 from router.basics.errors import RouteError, describe
 from router.index.fields import read_problem
 from router.model.flow import Detail, Flow, Stage
 from router.model.settings import Settings, setting
 from router.stages.declared import ADMISSION, BUDGET, EMPTY, EVIDENCE, FILTER, LIMIT, RANKED
+from router.stages.ranking import Ranking, Stopped
 from router.stages.run import Run, counts
 from router.strategies.base import Strategy
-from router.strategies.tree.cards import card
+from router.strategies.tree.cards import cards
 from router.strategies.tree.graph import ChoiceGraph
 from router.strategies.tree.index import TreeIndex, built_index, layout_of
 from router.strategies.tree.ranking import TreeRanking
@@ -45,6 +47,8 @@ class TreeSettings(Settings):
 class Tree(Strategy[TreeSettings]):
     name = "tree"
     defaults = TreeSettings()
+    default_limit = 10
+    record_fields = MappingProxyType({"cards": cards})
     flow = Flow(
         *ADMISSION,
         Stage("terms", "Problem, as stemmed terms"),
@@ -66,10 +70,7 @@ class Tree(Strategy[TreeSettings]):
         f"router/strategies/tree/{name}.py" for name in ("strategy", "builder", "search", "vectors")
     )
 
-    def route(self, run: Run) -> None:
-        run.admit(self.pins)
-        run.fields["cards"] = lambda: [card(row) for row in run.rows]
-
+    def search(self, run: Run) -> Ranking | Stopped:
         fields = self.corpus.derived(Vectors).fields
         problem, found = read_problem(self.with_synonyms(run.query.problem), fields, run.visible)
         asked = Counter(found)
@@ -85,7 +86,7 @@ class Tree(Strategy[TreeSettings]):
             run.step("beam", "searched", lambda: _beam_detail(ranking, size))
             run.step("reopen", "searched", lambda: _reopen_detail(ranking, size, self._index))
             run.step("evidence", "applied", lambda: counts(size, ranking.count()))
-        return run.deliver(ranking, limit=10, reason=ranking.no_evidence)
+        return ranking
 
     @cached_property
     def _beam(self) -> Beam:

@@ -7,6 +7,7 @@ from router.index.mask import Mask
 from router.model import fate
 from router.model.flow import Exit, Flow, Stage
 from router.stages.declared import ADMISSION, DELIVERY, EMPTY, EVIDENCE, FILTER
+from router.stages.ranking import Ranking, Stopped
 from router.stages.run import Run, counts
 from router.strategies.base import Strategy
 from router.strategies.weighted.meaning import Meaning, TableMeaning
@@ -20,6 +21,7 @@ from router.text.words import forget_catalog_words
 class Weighted(Strategy[WeightedSettings]):
     name = "weighted"
     defaults = WeightedSettings()
+    default_limit = DEFAULT_LIMIT
     flow = Flow(
         *ADMISSION,
         Stage("analyse", "Problem, split into words and stems"),
@@ -58,9 +60,7 @@ class Weighted(Strategy[WeightedSettings]):
         "router/strategies/weighted/ranking.py",
     )
 
-    def route(self, run: Run) -> None:
-        run.admit(self.pins)
-
+    def search(self, run: Run) -> Ranking | Stopped:
         problem = self._read(run.query.problem, run.query.include_notes)
         run.step("analyse", "words", lambda: _words_read(problem))
         if not problem.terms and not problem.named:
@@ -79,7 +79,7 @@ class Weighted(Strategy[WeightedSettings]):
         elif ranking.has_evidence:
             run.step("conversation", "request", lambda: counts(found(), found()) | talk)
             run.step("confidence", "applied", lambda: counts(found(), ranking.count()))
-        return run.deliver(ranking, DEFAULT_LIMIT, lambda: ranking.reason)
+        return ranking
 
     def rank(self, run: Run) -> WeightedRanking:
         """The ranking alone, for strategies that build on this one."""
