@@ -5,12 +5,13 @@ from typing import Any, Literal, NamedTuple
 
 from router.basics.errors import CatalogError, ItemNotFoundError, describe, did_you_mean
 from router.basics.limits import MAX_ENTRIES
+from router.basics.registry import STRATEGIES
 from router.catalog import values
 from router.catalog.entry import Entry
 from router.catalog.validation import ENTRY_FIELDS, parse_entry, unknown_fields
 
 FORMAT_VERSION = 1
-STRATEGY_NAMES = ("tiered", "weighted", "scoped", "rules", "tree", "depth")
+STRATEGY_NAMES = tuple(STRATEGIES)
 _ENTRY_LISTS = ("entries", "annexes")
 
 

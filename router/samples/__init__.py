@@ -4,16 +4,12 @@ import os
 from typing import Any
 
 from router.basics.errors import CatalogError
+from router.basics.registry import STRATEGIES
 from router.catalog.files import parse_json, read_text
 
-SAMPLE_FOR_STRATEGY = {
-    "tiered": "techniques",
-    "weighted": "techniques",
-    "scoped": "runbooks",
-    "rules": "rules",
-    "tree": "tools",
-    "depth": "incidents",
-}
+SAMPLE_FOR_STRATEGY = {name: registered.sample for name, registered in STRATEGIES.items()}
+# A folder of skills, rules, runbooks, tables and tools, as files.
+SAMPLE_FILES = os.path.join(os.path.dirname(__file__), "files")
 
 
 def sample_catalog(name: str = "techniques") -> dict[str, Any]:
