@@ -59,7 +59,7 @@ class Router(BaseRouter):
     def why_not(self, slug: str, problem: str = "", **options: Any) -> "Diagnosis":
         """Where an entry fell, and the smallest edit proven to change that.
 
-        It takes the options of `route`, with `unwanted` and `queries`.
+        It takes the options of `route`, with `unwanted`, `queries`, `wording` and `replace`.
         """
         from router.diagnosis import diagnose
 

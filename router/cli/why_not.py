@@ -2,6 +2,7 @@
 
 import argparse
 
+from router.basics.errors import RouteError
 from router.cli import options
 from router.cli.output import FAILED, OK, emit, emit_json, warn
 from router.diagnosis.trial import DELIVERED
@@ -18,6 +19,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help='the entry should not have been picked: find a "not for" clause',
     )
     parser.add_argument(
+        "--try",
+        dest="wording",
+        action="append",
+        metavar="TEXT",
+        help="route again with this added to the description; repeats, to compare wordings",
+    )
+    parser.add_argument(
+        "--replace", action="store_true", help="with --try, TEXT is the whole description"
+    )
+    parser.add_argument(
         "--queries",
         action="append",
         metavar="PATH",
@@ -27,6 +38,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    if arguments.replace and not arguments.wording:
+        raise RouteError("--replace needs the new description: add --try TEXT")
     router = options.router_of(arguments)
     problem = options.problem_of(arguments, router.strategy)
     queries = arguments.queries and load_queries(
@@ -41,6 +54,8 @@ def run(arguments: argparse.Namespace) -> int:
         problem,
         queries=queries,
         unwanted=arguments.unwanted,
+        wording=arguments.wording,
+        replace=arguments.replace,
         **options.route_options(arguments),
     )
     if arguments.json:
@@ -49,4 +64,6 @@ def run(arguments: argparse.Namespace) -> int:
         emit(str(diagnosis))
         if diagnosis.stage == "selected" and not diagnosis.unwanted:
             emit('\nIf it should not be, add --unwanted for a "not for" clause.')
+        elif diagnosis.remark and diagnosis.stage != "always" and not diagnosis.tried:
+            emit("Add --try TEXT to route again with TEXT in the description.")
     return OK if (diagnosis.stage in DELIVERED) != diagnosis.unwanted else FAILED

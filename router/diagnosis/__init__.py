@@ -11,6 +11,7 @@ from router.diagnosis.gap import gap_between, word_points
 from router.diagnosis.proposals import propose, propose_refusal
 from router.diagnosis.report import Diagnosis
 from router.diagnosis.trial import DELIVERED, Trial
+from router.diagnosis.wording import LONGEST_SKILL_DESCRIPTION, as_written, is_too_long
 from router.evaluation.files import load_queries
 from router.evaluation.queries import Labelled
 from router.model import fate
@@ -19,14 +20,18 @@ from router.text.globs import path_segments
 
 __all__ = ["Diagnosis", "diagnose"]
 
-_OPTION_NAMES = (*OPTION_NAMES, "queries", "unwanted")
+_OPTION_NAMES = (*OPTION_NAMES, "queries", "unwanted", "wording", "replace")
 _NO_WORDING = (
-    "No sensible edit to this entry was found: no phrase of the problem both fits its subject "
-    "and changes the outcome."
+    "No sensible edit to this entry was found. Try wording of your own, with the words of the "
+    "problem that belong to its subject."
 )
 _NO_REFUSAL = (
-    'No "not for" clause was found that changes the outcome. Narrow the words that drew it, '
-    "or describe better the entry that should win."
+    'No "not for" clause was found that changes the outcome. Try one of your own, narrow the '
+    "words that drew it, or describe better the entry that should win."
+)
+_TOO_LONG = (
+    f"That takes the description past {LONGEST_SKILL_DESCRIPTION:,} characters, "
+    "and some hosts then refuse the skill."
 )
 _ALWAYS_IN = "No wording changes that: unpin the entry, or narrow its globs."
 
@@ -46,6 +51,7 @@ def diagnose(router: BaseRouter, slug: str, problem: str, options: Mapping[str, 
         reason = f"{notice.path} was not loaded: {notice.message}. {notice.mend}".strip()
         return Diagnosis(slug, fate.FILE_NOT_LOADED, reason)
 
+    wordings = _wordings(options.get("wording"))
     queries = _labelled(router, slug, options.get("queries"))
     unwanted = options.get("unwanted")
     if unwanted is None:
@@ -59,6 +65,8 @@ def diagnose(router: BaseRouter, slug: str, problem: str, options: Mapping[str, 
     if found.stage in fate.HIDDEN:
         return found
     found = _placed(found, trial)
+    if wordings:
+        return _reworded(found, trial, wordings, bool(options.get("replace")))
     found = _kept_out(found, trial) if unwanted else _brought_in(found, trial)
     if trial.withheld and not any(edit.entry_changes for edit in found.proposals):
         found = found._replace(remark=_withheld_remark(trial))
@@ -68,28 +76,31 @@ def diagnose(router: BaseRouter, slug: str, problem: str, options: Mapping[str, 
 def _placed(found: Diagnosis, trial: Trial) -> Diagnosis:
     result = trial.before
     row = result.row_of(found.slug)
+    is_behind = found.stage not in (fate.FILTER, fate.GLOB, fate.SELECTED, fate.ALWAYS)
+    has_gap = is_behind and not found.unwanted and result.rows
     return found._replace(
         rank=result.rank_of(found.slug),
         score=row.score if row else None,
         winner=result.rows[0].slug if result.rows else None,
         path=trial.entry.path,
         drawn_by=word_points(row) if row and found.stage in DELIVERED else None,
+        gap=gap_between(row, result.rows[0]) if has_gap else None,
     )
 
 
 def _brought_in(found: Diagnosis, trial: Trial) -> Diagnosis:
     if found.stage in (fate.SELECTED, fate.ALWAYS):
         return found
-    result, proposals = trial.before, tuple(propose(trial, found.stage))
-    was_scored = found.stage not in (fate.FILTER, fate.GLOB)
-    has_gap = result.rows and was_scored
-    needs_words = was_scored and found.stage != fate.OVER_BUDGET
+    proposals = tuple(propose(trial, found.stage))
+    needs_words = found.stage not in (fate.FILTER, fate.GLOB, fate.OVER_BUDGET)
     has_no_wording = needs_words and not any(edit.entry_changes for edit in proposals)
-    return found._replace(
-        gap=gap_between(result.row_of(found.slug), result.rows[0]) if has_gap else None,
-        proposals=proposals,
-        remark=_NO_WORDING if has_no_wording else "",
-    )
+    return found._replace(proposals=proposals, remark=_NO_WORDING if has_no_wording else "")
+
+
+def _reworded(found: Diagnosis, trial: Trial, wordings: list[str], replace: bool) -> Diagnosis:
+    tried = tuple(as_written(trial, text, replace) for text in wordings)
+    is_refused = any(is_too_long(trial.entry, edit) for edit in tried)
+    return found._replace(tried=tried, remark=_TOO_LONG if is_refused else "")
 
 
 def _kept_out(found: Diagnosis, trial: Trial) -> Diagnosis:
@@ -97,7 +108,7 @@ def _kept_out(found: Diagnosis, trial: Trial) -> Diagnosis:
         return found
     if found.stage == fate.ALWAYS:
         return found._replace(remark=_ALWAYS_IN)
-    proposals = tuple(propose_refusal(trial, found.drawn_by or {}))
+    proposals = tuple(propose_refusal(trial))
     has_clause = any(edit.entry_changes for edit in proposals)
     return found._replace(proposals=proposals, remark="" if has_clause else _NO_REFUSAL)
 
@@ -108,6 +119,14 @@ def _withheld_remark(trial: Trial) -> str:
         f"An edit that works here is withheld: of your queries it fixes {len(edit.fixed or ()):,} "
         f"and breaks {len(edit.broken or ()):,}."
     )
+
+
+def _wordings(given: object) -> list[str]:
+    listed = [] if given is None else given if isinstance(given, (list, tuple)) else [given]
+    for text in listed:
+        if not isinstance(text, str) or not text.strip():
+            raise RouteError(f"the wording to try must be some text, not {describe(text)}")
+    return list(listed)
 
 
 def _labelled(router: BaseRouter, slug: str, given: object) -> Sequence[Labelled]:

@@ -2,7 +2,8 @@
 
 import math
 import re
-from collections.abc import Callable, Iterator, Mapping
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
 
 from router.basics.limits import STRICT_CONFIDENCE
 from router.diagnosis.report import Proposal
@@ -28,9 +29,9 @@ def propose(trial: Trial, stage: str) -> Iterator[Proposal]:
     yield from proven
 
 
-def propose_refusal(trial: Trial, drawn_by: Mapping[str, float]) -> Iterator[Proposal]:
+def propose_refusal(trial: Trial) -> Iterator[Proposal]:
     """Proven edits against an unwanted entry: a clause and, for a weak match, a threshold."""
-    if clause := refused(trial, drawn_by):
+    if clause := refused(trial):
         yield clause
     row = trial.before.row_of(trial.entry.slug)
     confidence = (
@@ -92,11 +93,7 @@ def _past_budget(trial: Trial) -> Iterator[Proposal]:
     spent = trial.result(raised(_BOUNDLESS)).budget
     # Summaries and marks can make a budget of just what was spent fall short, so there is slack.
     low, high = trial.options["budget"], 2 * (spent["used"] if spent else 0) + 100
-    for _ in range(trial.most_tries):
-        if high - low > 1:
-            middle = (low + high) // 2
-            low, high = (low, middle) if fits(middle) else (middle, high)
-    yield raised(high)
+    yield raised(bisect_left(range(high), True, low, key=fits))
 
 
 _DIRECT_EDITS: dict[str, Callable[[Trial], Iterator[Proposal]]] = {

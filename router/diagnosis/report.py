@@ -30,6 +30,8 @@ class Proposal(NamedTuple):
     rank: int | None = None
     fixed: Cases | None = None
     broken: Cases | None = None
+    score: float | None = None
+    reason: str = ""
 
     def to_dict(self) -> dict[str, Any]:
         fields = self._asdict().items()
@@ -40,7 +42,7 @@ class Diagnosis(NamedTuple):
     """Of an entry that is out of bounds, only `stage` and `reason` are given.
 
     `drawn_by` has each word's points for an entry among the rows. `remark` says why there is no
-    edit to the entry, or that some were withheld.
+    edit to the entry, or that some were withheld. `tried` has the caller's own wordings.
     """
 
     slug: str
@@ -55,6 +57,7 @@ class Diagnosis(NamedTuple):
     drawn_by: Mapping[str, float] | None = None
     unwanted: bool = False
     remark: str = ""
+    tried: tuple[Proposal, ...] = ()
 
     @property
     def proposal(self) -> Proposal | None:
@@ -69,6 +72,7 @@ class Diagnosis(NamedTuple):
             "drawn_by": deepcopy(self.drawn_by),
             "proposal": first,
             "proposals": proposals,
+            "tried": [edit.to_dict() for edit in self.tried],
         }
 
     def __str__(self) -> str:
@@ -77,12 +81,17 @@ class Diagnosis(NamedTuple):
             lines += ["", *_gap_lines(self.gap, self.score or 0)]
         elif self.drawn_by:
             lines.append(drawn_sentence(self.drawn_by))
-        for number, proposal in enumerate(self.proposals):
-            lead = "Or" if number else "Smallest edit found"
-            lines += ["", f"{lead}: {one_line(proposal.description)}", proof_sentence(proposal)]
-            lines += _effect_lines(proposal)
-            if proposal.entry_changes and self.path:
+        for edit in self.tried:
+            lines += ["", f"Tried: {one_line(edit.description)}", trial_sentence(edit, self.score)]
+            lines += _effect_lines(edit)
+        for number, edit in enumerate(self.proposals):
+            heading = "Or" if number else "Smallest edit found"
+            lines += ["", f"{heading}: {one_line(edit.description)}", proof_sentence(edit)]
+            lines += _effect_lines(edit)
+            if edit.entry_changes and self.path:
                 lines.append(f"The file to edit is {one_line(self.path)}")
+        if self.tried and self.path:
+            lines += ["", f"The file to edit is {one_line(self.path)}"]
         if self.remark:
             lines += ["", self.remark]
         return printable("\n".join(lines))
@@ -92,6 +101,12 @@ def proof_sentence(proposal: Proposal) -> str:
     places = {"selected": "ranks 1", "outranked": f"ranks {proposal.rank}"}
     place = (places | {"always": "is always included"}).get(proposal.outcome, "is not picked")
     return f"Routed again, it {place}."
+
+
+def trial_sentence(edit: Proposal, score_before: float | None) -> str:
+    before, after = format_number(score_before or 0), format_number(edit.score or 0)
+    why = "" if edit.outcome == "selected" else f" {one_line(edit.reason)}"
+    return f"{proof_sentence(edit)} Its score goes from {before} to {after}.{why}"
 
 
 def drawn_sentence(drawn_by: Mapping[str, float]) -> str:

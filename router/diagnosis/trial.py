@@ -14,10 +14,6 @@ from router.model import fate
 
 DELIVERED = (fate.SELECTED, fate.OUTRANKED, fate.ALWAYS)
 
-# Every try reads the problem and the entry again, so the longer they are the fewer tries there are.
-_CHARACTERS_READ = 150_000
-_MOST_TRIES = 24
-
 
 class Trial:
     """One entry and one problem. `before` is the result without any edit."""
@@ -33,15 +29,13 @@ class Trial:
         # Trials are not traffic, so they must not use up the caller's allowance of upgrades.
         is_limited = getattr(router.settings, "limiter", None) is not None
         self.router = router.using(limiter=None) if is_limited else router
-        self.entry = entry = router.catalog.get(slug)
+        self.entry = router.catalog.get(slug)
         self.problem = problem
         self.options = options
         self.before = self.router.route(problem, **options)
         # A strategy that routes on something else when the problem is empty records what it used.
         self.routed_text: str = getattr(self.before, "q_used", problem)
         self.unedited = self._with_outcome(Proposal(""), self.before)
-        size = len(problem) + len(entry.description) + len(entry.body) // 10
-        self.most_tries = min(max(_CHARACTERS_READ // (size + 1), 1), _MOST_TRIES)
         self.withheld: list[Proposal] = []
         self._queries = queries
         self._last: tuple[Mapping[str, Any], BaseRouter] = {}, self.router
@@ -64,15 +58,21 @@ class Trial:
 
     def _with_outcome(self, edit: Proposal, result: Result) -> Proposal:
         slug = self.entry.slug
-        return edit._replace(outcome=result.fate_of(slug).stage, rank=result.rank_of(slug))
+        (stage, reason), row = result.fate_of(slug), result.row_of(slug)
+        rank, score = result.rank_of(slug), row.score if row else None
+        return edit._replace(outcome=stage, reason=reason, rank=rank, score=score)
 
-    def weighed(self, edit: Proposal) -> Proposal | None:
-        """The edit with what it fixes and breaks among the queries; None if it is no gain."""
+    def with_effects(self, edit: Proposal) -> Proposal:
+        """The edit with what it fixes and breaks among the queries, if there are any."""
         if not self._queries:
             return edit
         changes = scoring.compare(self._cases_before, self._cases(edit))
-        edit = edit._replace(fixed=tuple(changes["fixed"]), broken=tuple(changes["broken"]))
-        if len(changes["broken"]) >= max(len(changes["fixed"]), 1):
+        return edit._replace(fixed=tuple(changes["fixed"]), broken=tuple(changes["broken"]))
+
+    def weighed(self, edit: Proposal) -> Proposal | None:
+        """The edit with its effects; None if it breaks as many queries as it fixes."""
+        edit = self.with_effects(edit)
+        if edit.broken and len(edit.broken) >= len(edit.fixed or ()):
             self.withheld.append(edit)
             return None
         return edit

@@ -1,137 +1,75 @@
-"""Which phrases of the problem an entry should take up or disown, and where to write them."""
+"""Edits to an entry's words: the author's own, or a short problem quoted whole."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import combinations, islice
+import re
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from router.catalog import Entry
 from router.catalog.editing import reread
-from router.diagnosis.choosing import phrases_to_add, phrases_to_refuse
-from router.diagnosis.phrases import Phrase
 from router.diagnosis.report import Proposal
 from router.diagnosis.trial import DELIVERED, Trial
 from router.model import fate
+from router.text.display import one_line
+from router.text.words import terms
 
 # Hosts refuse a skill whose description is longer (the Agent Skills specification).
-_LONGEST_SKILL_DESCRIPTION = 1024
+LONGEST_SKILL_DESCRIPTION = 1024
 # Short of first, an edit is worth making only if the entry lands where an agent still looks.
 _LOWEST_USEFUL_RANK = 3
-_MOST_TOGETHER = 3
+# Each trial indexes the description again, and one sentence is lost in a longer one.
+_LONGEST_EXTENDED = 20_000
 _SENTENCE_ENDS = ".!?。！？"
+# Up to eight words and no punctuation, number or path. More is one person's own story.
+_WORD = r"[^\W\d_](?:[\w'’+#-]){0,23}"
+_PLAIN_REQUEST = re.compile(rf"{_WORD}(?: {_WORD}){{0,7}}")
 
-Edit = Callable[[Entry, Sequence[str]], Proposal | None]
-Goal = Callable[[Proposal], bool]
+
+def as_written(trial: Trial, text: str, replace: bool) -> Proposal:
+    """The author's wording with its outcome, good or bad."""
+    edit = (
+        _described(trial.entry, text.strip(), f"replace the description with: {text.strip()}")
+        if replace
+        else _with_sentence(trial.entry, text.strip())
+    )
+    return trial.with_effects(trial.tried(edit))
 
 
 def reworded(trial: Trial) -> Proposal | None:
     """A proven edit that puts the entry first; failing that, near the top if it was not."""
-    goals = [_is_first] if _is_near_the_top(trial.unedited) else [_is_first, _is_near_the_top]
-    return _search(trial, phrases_to_add(trial), (_as_trigger, _as_problem_space, _as_tag), goals)
-
-
-def refused(trial: Trial, drawn_by: Mapping[str, float]) -> Proposal | None:
-    """A proven "not for" clause that takes the entry out of the rows; failing that, off the top."""
-    entry = trial.entry
-
-    def finds_itself(edit: Proposal) -> bool:
-        options = {"scope": trial.options.get("scope"), "limit": 1}
-        rows = trial.router_with(edit).route(entry.description[:1000], **options).rows
-        return any(row.slug == entry.slug for row in rows)
-
-    must_find_itself = finds_itself(trial.unedited)
-
-    def reaching(*stages_to_leave: str) -> Goal:
-        return lambda edit: (
-            edit.outcome not in stages_to_leave and (not must_find_itself or finds_itself(edit))
-        )
-
-    goals = [reaching(*DELIVERED)]
-    if trial.unedited.outcome == fate.SELECTED:
-        goals.append(reaching(fate.SELECTED, fate.ALWAYS))
-    return _search(trial, phrases_to_refuse(trial, drawn_by), (_as_refusal,), goals)
-
-
-def _is_first(edit: Proposal) -> bool:
-    return edit.outcome == fate.SELECTED
-
-
-def _is_near_the_top(edit: Proposal) -> bool:
-    return edit.outcome in DELIVERED and (edit.rank or 0) <= _LOWEST_USEFUL_RANK
-
-
-def _search(
-    trial: Trial, phrases: Sequence[Phrase], places: Sequence[Edit], goals: Sequence[Goal]
-) -> Proposal | None:
-    """The fewest phrases that reach the best goal, preferring an edit that breaks no query."""
-    choices = list(_choices(phrases))
-    if trial.most_tries < len(choices):
-        choices = [max(choices, key=len)]
-    written = (place(trial.entry, chosen) for place in places for chosen in choices)
-    untried = map(trial.tried, islice(filter(None, written), trial.most_tries))
-    tried: list[Proposal] = []
-
-    def attempts() -> Iterator[Proposal]:
-        yield from list(tried)
-        for edit in untried:
-            tried.append(edit)
-            yield edit
-
-    for goal in goals:
-        costly = []
-        for edit in filter(None, map(trial.weighed, filter(goal, attempts()))):
-            if not edit.broken:
-                return edit
-            costly.append(edit)
-        if costly:
-            return min(costly, key=lambda edit: len(edit.broken or ()) - len(edit.fixed or ()))
+    entry, edits = trial.entry, []
+    if quoted := _quotable(trial):
+        edits = [
+            _with_sentence(entry, f'Also use for "{quoted}".'),
+            Proposal(
+                f'add the problem space "{quoted}"', with_routing(entry, problem_spaces=[quoted])
+            ),
+            Proposal(f'add the tag "{quoted}"', {"tags": [*entry.tags, quoted]}),
+        ]
+    was_near = trial.unedited.outcome == fate.OUTRANKED and _is_near_the_top(trial.unedited)
+    for edit in sorted(_outcomes(trial, edits), key=lambda edit: edit.outcome != fate.SELECTED):
+        helps = edit.outcome == fate.SELECTED or (_is_near_the_top(edit) and not was_near)
+        if helps and (weighed := trial.weighed(edit)):
+            return weighed
     return None
 
 
-def _choices(phrases: Sequence[Phrase]) -> Iterator[list[str]]:
-    """Each phrase alone, then those that share no word, together."""
-    for size in range(1, _MOST_TOGETHER + 1):
-        for chosen in combinations(phrases, size):
-            stems = [set(phrase.terms) for phrase in chosen]
-            if sum(map(len, stems)) == len(set().union(*stems)):
-                yield [phrase.text for phrase in chosen]
-
-
-def _as_trigger(entry: Entry, phrases: Sequence[str]) -> Proposal | None:
-    return _with_sentence(entry, f"Also use for {_listed(phrases, 'and')}.")
-
-
-def _as_refusal(entry: Entry, phrases: Sequence[str]) -> Proposal | None:
-    return _with_sentence(entry, f"Not for {_listed(phrases, 'or')}.")
-
-
-def _with_sentence(entry: Entry, sentence: str) -> Proposal | None:
-    lead = entry.description.rstrip()
-    # A new sentence, so that the words cannot join a closing "not for ..." clause.
-    lead += "." * bool(lead and lead[-1] not in _SENTENCE_ENDS) + " " * bool(lead)
-    is_too_long = len(entry.description) <= _LONGEST_SKILL_DESCRIPTION < len(lead + sentence)
-    if entry.kind == "skill" and is_too_long:
+def refused(trial: Trial) -> Proposal | None:
+    """A proven "not for" clause that takes the entry out of the rows, or at least off the top."""
+    quoted = _quotable(trial)
+    # An entry must not be told to refuse what its description says that it does.
+    if not quoted or set(terms(quoted)) <= set(terms(trial.entry.description)):
         return None
-    # Reading the file again would make a trigger of the sentence too, and so must the proof.
-    before = entry.to_dict()
-    after = reread(entry, before | {"description": lead + sentence})[0].to_dict()
-    changes = {name: value for name, value in after.items() if value != before.get(name)}
-    return Proposal(f"add to the description: {sentence}", changes)
+    for edit in _outcomes(trial, [_with_sentence(trial.entry, f'Not for "{quoted}".')]):
+        has_fallen = trial.unedited.outcome == fate.SELECTED and edit.outcome == fate.OUTRANKED
+        if edit.outcome not in DELIVERED or has_fallen:
+            return trial.weighed(edit)
+    return None
 
 
-def _as_problem_space(entry: Entry, phrases: Sequence[str]) -> Proposal:
-    what = f"add the problem space{'s' * (len(phrases) > 1)} {_listed(phrases, 'and')}"
-    return Proposal(what, with_routing(entry, problem_spaces=phrases))
-
-
-def _as_tag(entry: Entry, phrases: Sequence[str]) -> Proposal:
-    what = f"add the tag{'s' * (len(phrases) > 1)} {_listed(phrases, 'and')}"
-    return Proposal(what, {"tags": [*entry.tags, *phrases]})
-
-
-def _listed(phrases: Sequence[str], conjunction: str) -> str:
-    """In quotes, as the user's words: then any stretch of a sentence reads well."""
-    *others, last = (f'"{phrase}"' for phrase in phrases)
-    return f"{', '.join(others)} {conjunction} {last}" if others else last
+def is_too_long(entry: Entry, edit: Proposal) -> bool:
+    """Whether an edit gives a skill a description that hosts would refuse."""
+    length = len(edit.entry_changes.get("description", ""))
+    return entry.kind == "skill" and length > LONGEST_SKILL_DESCRIPTION
 
 
 def with_routing(entry: Entry, **additions: Sequence[str]) -> dict[str, Any]:
@@ -143,3 +81,36 @@ def with_routing(entry: Entry, **additions: Sequence[str]) -> dict[str, Any]:
         present = routing.get(name) or []
         routing[name] = [*([present] if isinstance(present, str) else present), *values]
     return {key: routing}
+
+
+def _quotable(trial: Trial) -> str:
+    text = one_line(trial.routed_text).rstrip(_SENTENCE_ENDS)
+    is_plain = _PLAIN_REQUEST.fullmatch(text) and terms(text)
+    return text if is_plain and len(trial.entry.description) <= _LONGEST_EXTENDED else ""
+
+
+def _outcomes(trial: Trial, edits: Sequence[Proposal]) -> Iterator[Proposal]:
+    """Each edit tried, until one puts the entry first."""
+    for edit in edits:
+        if not is_too_long(trial.entry, edit):
+            yield (tried := trial.tried(edit))
+            if tried.outcome == fate.SELECTED:
+                return
+
+
+def _is_near_the_top(edit: Proposal) -> bool:
+    return edit.outcome in DELIVERED and (edit.rank or 0) <= _LOWEST_USEFUL_RANK
+
+
+def _with_sentence(entry: Entry, sentence: str) -> Proposal:
+    start = entry.description.rstrip()
+    # A new sentence, so that the words cannot join a closing "not for ..." clause.
+    start += "." * bool(start and start[-1] not in _SENTENCE_ENDS) + " " * bool(start)
+    return _described(entry, start + sentence, f"add to the description: {sentence}")
+
+
+def _described(entry: Entry, description: str, what: str) -> Proposal:
+    """Reading the file again would find triggers in the new text, and so must the trial."""
+    before = entry.to_dict()
+    after = reread(entry, before | {"description": description})[0].to_dict()
+    return Proposal(what, {name: v for name, v in after.items() if v != before.get(name)})

@@ -6,9 +6,6 @@ import re
 import pytest
 
 from router import RouteError, Router
-from router.diagnosis.choosing import phrases_to_add
-from router.diagnosis.phrases import phrases_of
-from router.diagnosis.trial import Trial
 from tests.cli.running import run
 from tests.support import catalog_of, slugs
 
@@ -19,54 +16,9 @@ CATALOG = catalog_of(
 )
 
 
-def texts(problem, known=""):
-    return {phrase.text for phrase in phrases_of(problem, known)}
-
-
-@pytest.mark.parametrize(
-    ("problem", "phrase"),
-    [
-        ("thanks! at 2025-03-01T10:00:00Z we saw 300 deadlocks, yesterday too", "deadlocks"),
-        ("hey, can you please fix the e2e spec in src/app/login.ts?", "e2e spec"),
-        ("Set up a Pre-Commit hook for C++", "Pre-Commit hook for C++"),
-        ("你好，帮我续签证书。", "帮我续签证书"),
-    ],
-)
-def test_a_phrase_is_the_problems_own_words_without_the_occasion(problem, phrase):
-    found = texts(problem)
-    assert phrase in found
-    assert all(text in problem for text in found)
-    for unwanted in ("300", "2025", "thanks", "yesterday", "please", "hey", "src", "login"):
-        assert unwanted not in " ".join(found)
-
-
-def test_no_phrase_crosses_a_number_or_holds_what_was_ruled_out():
-    assert texts("resize 300 thumbnails without ImageMagick") == {"resize", "thumbnails"}
-    assert texts("compress thumbnails, not videos") == texts("compress thumbnails")
-
-
-def test_a_phrase_ends_where_its_compound_does():
-    assert texts("the connection pool failed") == {
-        "connection pool",
-        "connection pool failed",
-        "pool",
-        "pool failed",
-        "failed",
-    }
-    assert texts("currently the anomaly detector says") == {"anomaly detector", "detector"}
-
-
-def test_a_numbered_instance_is_left_out_and_a_product_is_not():
-    assert texts("eth1, worker2, S3, oauth2") == {"S3", "oauth2"}
-    assert texts("vue3", "Write vue3 components.") == {"vue3"}
-
-
-def test_an_identifier_counts_only_if_the_entry_knows_it():
-    assert texts("DbContext, PriceCalculator", "Pool each DbContext.") == {"DbContext"}
-
-
-def test_a_short_problem_gives_a_whole_phrase():
-    edit = Router(CATALOG, "weighted").why_not("postgres", "hi, standby lag is 300s").proposal
+@pytest.mark.parametrize("problem", ["standby lag", " standby  lag?\n"])
+def test_a_short_plain_problem_is_quoted_whole(problem):
+    edit = Router(CATALOG, "weighted").why_not("postgres", problem).proposal
     assert edit.description == 'add to the description: Also use for "standby lag".'
 
 
@@ -74,43 +26,15 @@ def test_a_short_problem_gives_a_whole_phrase():
     "problem",
     [
         "300 on 2025-03-01 at 10:15, thanks",
-        "my cousin from Germany wants to get rid of an old piano, a sofa and a wardrobe",
+        "hi, standby lag is 300s",
+        "standby lag in src/db.py",
+        "my cousin from Germany wants to get rid of an old piano and a wardrobe",
     ],
 )
 def test_no_edit_is_better_than_a_silly_one(problem):
     answer = Router(CATALOG, "weighted").why_not("postgres", problem)
     assert not any(edit.entry_changes for edit in answer.proposals)
     assert "No sensible edit" in str(answer)
-
-
-STORY = "our webhook service for Portugal went live last spring, and since then {}, so have a look"
-
-
-def offered(problem, **entries):
-    trial = Trial(Router(catalog_of(**entries), "weighted", min_confidence=0), "mine", problem, {})
-    return [phrase.text for phrase in phrases_to_add(trial)]
-
-
-def test_of_a_long_problem_only_what_fits_the_entry_is_offered():
-    mine = "Look after a database: backups, replicas and slow queries."
-    found = offered(STORY.format("there are sql tables and garden chairs everywhere"), mine=mine)
-    assert found[0] == "sql tables"
-    assert not re.search("webhook|Portugal|garden|chairs", " ".join(found))
-
-
-def test_what_the_description_already_says_is_not_offered():
-    assert offered(STORY.format("we have slow queries"), mine="Tune slow queries.") == []
-
-
-def test_a_short_problem_loses_its_place_names():
-    assert offered("ferry tickets to Mykonos", mine="Plan a budget.") == ["ferry tickets"]
-
-
-def test_a_theme_of_the_body_is_offered_unless_a_rival_shares_it():
-    entry = {"description": "Look after a webhook service.", "body": "Check the quorum. " * 4}
-    problem = STORY.format("we lost quorum")
-    assert offered(problem, mine=entry, other="A webhook service.")[0] == "lost quorum"
-    assert offered(problem, mine=entry, other=entry) == []
 
 
 def test_a_skills_description_is_not_grown_past_what_hosts_accept():
@@ -218,3 +142,36 @@ def test_trigger_tests_that_name_no_skill_are_the_asked_entrys(why_not, tmp_path
     (tmp_path / "tests.json").write_text(json.dumps(tests))
     ran = why_not("postgres", "standby lag", "--queries", tmp_path / "tests.json")
     assert "it fixes 1 and breaks 0" in ran.out
+
+
+def test_an_authors_wordings_are_each_tried_and_shown_whatever_they_do(why_not):
+    labels = {"standby lag": "postgres", "a standby lag": "alerts", "the standby lag": "alerts"}
+    wordings = ("--try", "Use when a standby has lag.", "--try", "Also vacuums.")
+    good, bad = why_not("postgres", "standby lag", *wordings, "--json", labels=labels).json["tried"]
+    assert (good["outcome"], len(good["fixed"]), len(good["broken"])) == ("selected", 1, 2)
+    assert (bad["outcome"] != "selected", bad["fixed"], bad["broken"]) == (True, [], [])
+    own = CATALOG["entries"][0]
+    assert good["entry_changes"] == {"description": f"{own['description']} {wordings[1]}"}
+    edited = Router(CATALOG, "weighted").edited([own | good["entry_changes"]])
+    assert edited.route("standby lag").rows[0].score == good["score"]
+    shown = why_not("postgres", "standby lag", *wordings).out
+    assert "Use when a standby has lag.\nRouted again, it ranks 1. Its score goes from" in shown
+
+
+def test_a_wording_may_replace_the_description(why_not):
+    asked = ("dns", "edit a record", "--unwanted", "--try", "Bake bread.", "--json")
+    assert why_not(*asked).json["tried"][0]["outcome"] == "selected"
+    (edit,) = why_not(*asked, "--replace").json["tried"]
+    assert edit["entry_changes"] == {"description": "Bake bread."}
+    assert edit["outcome"] != "selected"
+    assert [why_not("dns", "x", *more).code for more in (["--replace"], ["--try", " "])] == [2, 2]
+
+
+def test_a_wording_that_hosts_would_refuse_is_said_to_be_too_long():
+    router = Router(catalog_of(mine={"kind": "skill", "description": "Bake bread. " * 85}))
+    assert "past 1,024 characters" in router.why_not("mine", "lag", wording="For lag.").remark
+
+
+def test_a_wording_tells_nothing_of_an_entry_out_of_scope():
+    router = Router(catalog_of(mine={"description": "Secret.", "scope": {"user_id": "u"}}))
+    assert "Secret" not in json.dumps(router.why_not("mine", "lag", wording="Lag.").to_dict())
