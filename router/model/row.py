@@ -18,6 +18,7 @@ class Account(NamedTuple):
     match_breakdown: Mapping[str, float]
     matched_note_ids: Sequence[str] = ()
     details: Mapping[str, Any] = {}
+    confidence_explanation: Explanation | None = None
 
 
 class Row:
@@ -122,6 +123,11 @@ class Row:
         return self.account.explanation
 
     @property
+    def confidence_explanation(self) -> Explanation | None:
+        """The arithmetic behind `confidence`, from a strategy that gives it."""
+        return self.account.confidence_explanation
+
+    @property
     def match_breakdown(self) -> dict[str, float]:
         """The parts that `score` is the sum of."""
         return dict(self.account.match_breakdown)
@@ -139,6 +145,7 @@ class Row:
     def to_dict(self) -> dict[str, Any]:
         """The row as JSON data. It never holds the entry's body or payload."""
         entry, account, section = self.entry, self.account, self.section
+        confidence = account.confidence_explanation
         return {
             "slug": entry.slug,
             "display_name": entry.name,
@@ -155,6 +162,7 @@ class Row:
             "routing_summary": entry.routing_summary(),
             **account.details,
             "explanation": account.explanation.to_dict(),
+            **({} if confidence is None else {"confidence_explanation": confidence.to_dict()}),
         }
 
     # Hidden from type checkers, which would otherwise accept any name.

@@ -86,7 +86,9 @@ class DeepRanking:
 
     def _account(self, position: int) -> Account:
         reranked = self._scores.get(position) if self._evidence.settings.reranker else None
-        return account(self._evidence, position, self._chunk_of.get(position), reranked)
+        own = account(self._evidence, position, self._chunk_of.get(position), reranked)
+        by_text = self._evidence.text.row(position)
+        return own._replace(confidence_explanation=by_text and by_text.confidence_explanation)
 
 
 def _callers_scores(reranker: Reranker, problem: str, entries: Sequence[Entry]) -> list[float]:
