@@ -6,8 +6,8 @@ import time
 from contextlib import suppress
 from zlib import crc32
 
-# For the sources in use, and again for all others together.
-MOST_BYTES = 256 * 1024 * 1024
+# For all but the sources in use, whose index is kept whatever its size.
+MOST_BYTES = 2 * 1024**3
 MOST_FOLDERS = 64
 _INDEXES = "saved-indexes"
 _ABANDONED = 600
@@ -46,13 +46,10 @@ def prepare(folder: str) -> bool:
     return True
 
 
-def has_room(folder: str, name: str, size: int) -> bool:
-    """Whether a file of this size may be written under this name."""
-    return size + sum(n for path, n in _sizes(folder).items() if path != name) <= MOST_BYTES
-
-
 def _evict(indexes: str, keep: str) -> None:
     """Remove the other folders that were used longest ago, and writes that were cut short."""
+    from shutil import rmtree
+
     others = [
         (item.stat().st_mtime_ns, item.path)
         for item in list(os.scandir(indexes))
@@ -60,20 +57,9 @@ def _evict(indexes: str, keep: str) -> None:
     ]
     total = 0
     for count, (_, folder) in enumerate(sorted(others, reverse=True), 2):
-        sizes = _sizes(folder)
-        total += sum(sizes.values())
+        total += sum(item.stat().st_size for item in list(os.scandir(folder)))
         if total > MOST_BYTES or count > MOST_FOLDERS:
-            with suppress(OSError):
-                for name in sizes:
-                    os.remove(os.path.join(folder, name))
-                os.rmdir(folder)
+            rmtree(folder, ignore_errors=True)
     for item in list(os.scandir(keep)):
         if item.name.endswith(".partial") and item.stat().st_mtime < time.time() - _ABANDONED:
             os.remove(item.path)
-
-
-def _sizes(folder: str) -> dict[str, int]:
-    try:
-        return {item.name: item.stat().st_size for item in list(os.scandir(folder))}
-    except OSError:
-        return {}

@@ -1,28 +1,28 @@
-"""Sources to a catalog and its shelf: from the cache if nothing has changed, else through it."""
+"""Sources to a catalog and its index: from the cache if nothing has changed, else through it."""
 
 import json
 import os
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from zlib import crc32
+from functools import lru_cache, partial
 
 from router.basics.errors import RouteError, describe
 from router.catalog import Catalog
 from router.catalog.files import PathLike
 from router.catalog.sources import Sources
 from router.index.corpus import Contents, Corpus
+from router.store.blobs import Unusable
 from router.store.folder import cache_folder, folder_for
+from router.store.parts import PartFiles
 from router.store.saved import CatalogFile, SavedContents, to_json
-from router.store.sections import Unusable
-from router.store.shelf import FolderShelf
 
 
 class Opened:
-    """The catalog of some sources. It has a `shelf` unless the cache cannot be used."""
+    """The catalog of some sources, and the saved parts of its index if the cache can be used."""
 
-    shelf: FolderShelf | None = None
     contents: Contents
+    _parts: PartFiles | None
 
     def __init__(
         self,
@@ -30,52 +30,52 @@ class Opened:
         cache: PathLike | bool,
         progress: Callable[[int, int], None] | None = None,
     ) -> None:
-        self._sources = sources
-        self._key = _key(sources)
-        cache = _chosen_folder(cache)
-        self._folder = folder_for(os.path.abspath(cache) if self._key else cache, self._key)
-        self._path = os.path.join(self._folder, "catalog")
+        key, folder = _key(sources), _chosen_folder(cache)
+        folder = folder_for(os.path.abspath(folder) if key else folder, key)
+        path = os.path.join(folder, "catalog")
         try:
-            file = CatalogFile(self._path, self._key)
+            self._file: CatalogFile | None = CatalogFile(path, key)
         except Unusable:
-            file = None
-        if file and file.is_fresh():
-            self.contents, self._notices = SavedContents(file, self._reload), file.notices
-            identity = bytes.fromhex(file.head["identity"])
-            self.shelf = FolderShelf(self._folder, file.head["code"], file.digests, identity)
+            self._file = None
+        if (file := self._file) and file.watch.holds():
+            self._notices_digest = file.head["notices"]
+            self._parts = PartFiles(folder, file.head["code"], file.digests, file.head["identity"])
+            reload = lru_cache(partial(_reloaded, sources, path, self._parts))
+            self.contents = SavedContents(file, reload)
             with suppress(OSError):
-                os.utime(self._folder)
-        else:
-            from router.store.saving import Survey
+                os.utime(folder)
+            return
+        from router.store.saving import Survey
 
-            survey = Survey(sources, file, progress)
-            self.contents, self._notices = survey.contents, to_json(survey.contents.notices)
-            self.shelf = survey.save(self._path, self._key) if self._key else None
+        survey = Survey(sources, file, progress)
+        self._notices_digest = survey.notices_digest
+        self.contents, self._parts = survey.contents, survey.save(path, key) if key else None
 
     def corpus(self) -> Corpus:
-        return Corpus(self.contents, shelf=self.shelf)
+        return Corpus(self.contents, shelf=self._parts)
 
     def lines(self, name: str, describe_notices: Callable[[Catalog], list[str]]) -> list[str]:
         """What is said of the catalog's notices. It is saved, since there may be thousands."""
-        if self._notices == b"[]":
+        if not self._notices_digest:
             return []
-        mark = b"%d %d" % (len(self._notices), crc32(self._notices))
-        found = self.shelf and self.shelf.read(name, may_edit=False)
+        mark = self._notices_digest.encode()
+        found = self._parts and self._parts.read(name, may_edit=False)
         if found and found[0][0] == mark:
             return list(json.loads(found[0][1]))
         lines = describe_notices(self.contents.to_catalog())
-        if self.shelf:
-            self.shelf.write(name, [mark, to_json(lines)])
+        if self._parts:
+            self._parts.write(name, [mark, to_json(lines)])
         return lines
 
-    def _reload(self) -> Catalog:
-        from router.store.saving import Survey
 
-        if self.shelf:
-            self.shelf.is_read_only = True
-        with suppress(OSError):
-            os.remove(self._path)
-        return Survey(self._sources, None, None).contents.to_catalog()
+def _reloaded(sources: Sources, path: str, parts: PartFiles) -> Catalog:
+    """The catalog from its sources, in place of a file that turned out to be damaged."""
+    from router.catalog.loading import survey, usable
+
+    parts.is_read_only = True
+    with suppress(OSError):
+        os.remove(path)
+    return usable(survey(sources))
 
 
 def _chosen_folder(cache: object) -> str:
@@ -91,8 +91,7 @@ def _key(sources: Sources) -> str:
     """All but the files that decides a catalog; empty if that cannot be told."""
     try:
         paths = [os.fspath(path) for path in sources.paths]
-        return ascii(
-            [paths, *sources[1:], os.getcwd(), os.path.expanduser("~"), __file__, sys.prefix]
-        )
+        here = os.getcwd()
+        return ascii([paths, *sources[1:], here, os.path.expanduser("~"), __file__, sys.prefix])
     except (TypeError, OSError):
         return ""

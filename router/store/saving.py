@@ -3,10 +3,9 @@
 import json
 import os
 import time
-from array import array
-from itertools import accumulate
+from contextlib import suppress
+from hashlib import blake2b
 from typing import Any
-from zlib import crc32
 
 from router.catalog import Entry, Notice
 from router.catalog.loading import Progress, survey, usable
@@ -15,11 +14,11 @@ from router.catalog.readers.reading import Reading
 from router.catalog.sources import Sources
 from router.catalog.validation import parse_entry
 from router.index.corpus import Contents
-from router.store.folder import has_room, prepare
-from router.store.saved import CatalogFile, to_json
-from router.store.sections import Unusable, write_sections
-from router.store.shelf import FolderShelf, digest
-from router.store.stamps import ABSENT, UNSETTLED, code_files, code_stamp, settled_stamp
+from router.store.blobs import Unusable, write_blobs
+from router.store.folder import prepare
+from router.store.parts import PartFiles
+from router.store.saved import FIRST_RECORD, READINGS, CatalogFile, to_json
+from router.store.stamps import UNSETTLED, Watch, code_files, code_stamp, settled_stamp
 
 _HELD_APART = ("file", "entries", "notices")
 
@@ -28,58 +27,50 @@ class Survey:
     """One reading of the sources. A file that has not changed is not parsed again."""
 
     def __init__(self, sources: Sources, old: CatalogFile | None, progress: Progress | None):
-        self._began = time.time_ns()
+        began = time.time_ns()
         self._old = old
-        self._recalled: dict[str, list[Any]] = old.readings() if old else {}
+        self._recalled: dict[str, list[Any]] = {}
+        with suppress(Unusable):
+            self._recalled = json.loads(old[READINGS]) if old else {}
         self._readings: list[Reading] = []
         self._stamps: dict[str, int] = {}
         # By the `id` of an entry that one of `_readings` holds.
         self._records: dict[int, bytes] = {}
         loaded = survey(sources, progress, self._read)
-        self._consulted = loaded.consulted
         self.contents = Contents.of(usable(loaded))
-
-    def save(self, path: str, key: str) -> FolderShelf | None:
-        """Write the catalog's file, and give the shelf beside it; None if that cannot be done."""
-        folder, files = os.path.dirname(path), code_files()
-        code = code_stamp(files)
+        self._notices = to_json(self.contents.notices)
+        self.notices_digest = _digest(self._notices) if self.contents.notices else ""
         # A pipe will not say the same again.
-        has_pipe = any(s == UNSETTLED and not os.path.isfile(p) for p, s in self._stamps.items())
-        if code is None or has_pipe or not prepare(folder):
+        pipes = [path for path in self._stamps if not os.path.isfile(path) and os.path.exists(path)]
+        self._has_pipe = bool(pipes)
+        self._stamps |= dict.fromkeys(pipes, UNSETTLED)
+        self.watch = Watch.of(loaded.consulted, self._stamps, began)
+
+    def save(self, path: str, key: str) -> PartFiles | None:
+        """Write the catalog's file, and give the parts beside it; None if that cannot be done."""
+        folder, files, contents = os.path.dirname(path), code_files(), self.contents
+        code = code_stamp(files)
+        if code is None or self._has_pipe or not prepare(folder):
             return None
-        contents, live = self.contents, self.contents.live_slugs
-        slugs = [*live, *sorted(contents.by_slug.keys() - live)]
-        numbers = {self._record(contents.by_slug[slug]): n for n, slug in enumerate(slugs)}
+        records = {slug: self._record(entry) for slug, entry in contents.by_slug.items()}
+        digests = " ".join(_digest(records[slug]) for slug in contents.live_slugs).encode()
+        numbers = {record: number for number, record in enumerate(records.values(), FIRST_RECORD)}
         readings = to_json({_name(r): self._remembered(r, numbers) for r in self._readings})
-        records, watched = list(numbers), self._watched()
-        digests = b"".join(map(digest, records[: len(live)]))
         head = {
             "key": key,
             "code": code,
             "code_files": files,
-            "identity": digest(digests).hex(),
-            "live": len(live),
+            "identity": _digest(digests),
+            "notices": self.notices_digest,
+            "slugs": list(records),
+            "live": contents.live_slugs,
             "superseded": sorted(contents.superseded),
             "strategy": contents.strategy,
             "synonyms": contents.synonyms,
         }
-        number_of = {slug: number for number, slug in enumerate(slugs)}
-        sections = [
-            to_json(head),
-            b"\0".join(map(os.fsencode, watched)),
-            array("q", watched.values()).tobytes(),
-            array("Q", accumulate(map(len, records), initial=0)).tobytes(),
-            array("I", map(crc32, records)).tobytes(),
-            digests,
-            to_json(slugs),
-            array("I", map(number_of.__getitem__, contents.by_slug)).tobytes(),
-            to_json(contents.notices),
-        ]
-        tail = [*records, readings]
-        sections.append(array("Q", [len(readings), crc32(readings)]).tobytes())
-        size = sum(map(len, [*sections, *tail]))
-        if has_room(folder, os.path.basename(path), size) and write_sections(path, sections, tail):
-            return FolderShelf(folder, code, digests, digest(digests))
+        watch = b"\0".join(self.watch.paths), self.watch.stamps.tobytes()
+        if write_blobs(path, [to_json(head), *watch, digests, self._notices, readings, *numbers]):
+            return PartFiles(folder, code, digests, _digest(digests))
         return None
 
     def _read(self, reading: Reading) -> None:
@@ -99,7 +90,7 @@ class Survey:
         if self._old is None or then != now or now == UNSETTLED:
             return False
         try:
-            records = list(map(self._old.record, numbers))
+            records = [self._old[number] for number in numbers]
         except Unusable:
             return False
         reading.entries = [parse_entry(json.loads(record)) for record in records]
@@ -113,28 +104,15 @@ class Survey:
 
     def _remembered(self, reading: Reading, numbers: dict[bytes, int]) -> list[Any]:
         """A reading as plain data. Entries that joining changed or dropped get records too."""
-        own = [numbers.setdefault(self._record(entry), len(numbers)) for entry in reading.entries]
+        records = map(self._record, reading.entries)
+        own = [numbers.setdefault(record, FIRST_RECORD + len(numbers)) for record in records]
         rest = {name: value for name, value in vars(reading).items() if name not in _HELD_APART}
         return [self._stamps[reading.file.path], own, reading.notices, rest]
-
-    def _watched(self) -> dict[str, int]:
-        """The stamps to check at each start."""
-        stamps = {path: settled_stamp(path, self._began) for path in self._consulted} | self._stamps
-        return {
-            path: found
-            for path, found in stamps.items()
-            if found != ABSENT or not _would_change_a_folder(path, stamps)
-        }
 
 
 def _name(reading: Reading) -> str:
     return repr(tuple(reading.file))
 
 
-def _would_change_a_folder(absent: str, stamps: dict[str, int]) -> bool:
-    """Whether the path could appear only by adding a name to a folder that is watched."""
-    while not os.path.lexists(absent) and (parent := os.path.dirname(absent)) != absent:
-        if stamps.get(parent, ABSENT) != ABSENT:
-            return os.path.isdir(parent)
-        absent = parent
-    return False
+def _digest(data: bytes) -> str:
+    return blake2b(data, digest_size=10).hexdigest()

@@ -1,11 +1,12 @@
 """Telling whether files have changed, without reading them."""
 
 import os
-import stat
 import sys
 import time
+from array import array
 from collections.abc import Iterable
 from operator import attrgetter
+from typing import NamedTuple
 
 import router
 
@@ -19,16 +20,37 @@ _FINE_TICK, _COARSE_TICK = _SECOND // 50, 2 * _SECOND
 _CHANGING = attrgetter("st_ino", "st_size", "st_mtime_ns", "st_ctime_ns")
 
 
-def are_unchanged(paths: Iterable[bytes], stamps: Iterable[int]) -> bool:
-    """Whether paths still have their stamps. One changes with a file, or a folder's names."""
-    for path, then in zip(paths, stamps, strict=False):
-        try:
-            if hash(_CHANGING(os.stat(path))) != then:
+class Watch(NamedTuple):
+    """The paths whose state decided a catalog, each with its stamp."""
+
+    paths: list[bytes]
+    stamps: "array[int]"
+
+    @classmethod
+    def of(cls, consulted: Iterable[str], read: dict[str, int], since: int) -> "Watch":
+        """`read` has the stamps that files had just before they were read."""
+        stamps = {path: settled_stamp(path, since) for path in consulted if path not in read} | read
+        kept = [p for p in stamps if stamps[p] != ABSENT or not _would_change_a_folder(p, stamps)]
+        return cls(list(map(os.fsencode, kept)), array("q", map(stamps.__getitem__, kept)))
+
+    def holds(self) -> bool:
+        for path, then in zip(self.paths, self.stamps, strict=False):
+            try:
+                now = hash(_CHANGING(os.stat(path)))
+            except (OSError, ValueError):
+                now = ABSENT
+            if now != then:
                 return False
-        except (OSError, ValueError):
-            if then != ABSENT:
-                return False
-    return True
+        return True
+
+
+def _would_change_a_folder(absent: str, stamps: dict[str, int]) -> bool:
+    """Whether the path could appear only by adding a name to a folder that is watched."""
+    while not os.path.lexists(absent) and (parent := os.path.dirname(absent)) != absent:
+        if stamps.get(parent, ABSENT) != ABSENT:
+            return os.path.isdir(parent)
+        absent = parent
+    return False
 
 
 def settled_stamp(path: str, since: int) -> int:
@@ -37,8 +59,6 @@ def settled_stamp(path: str, since: int) -> int:
         status = os.stat(path)
     except (OSError, ValueError):
         return ABSENT
-    if not (stat.S_ISREG(status.st_mode) or stat.S_ISDIR(status.st_mode)):
-        return UNSETTLED
     for moment in (status.st_mtime_ns, status.st_ctime_ns):
         tick = _FINE_TICK if moment % (_SECOND // 100) else _COARSE_TICK
         if since - tick <= moment <= time.time_ns() + tick:

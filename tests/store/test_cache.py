@@ -111,7 +111,7 @@ def test_a_warm_query_writes_nothing_and_decodes_only_what_matches(skills, strat
     rows = warm.route("certificates").rows
     assert rows[0].slug == "alpha"
     assert {path: path.stat().st_ino for path in saved_files()} == before
-    assert len(warm._corpus.entries._decoded) == len(rows) < 3
+    assert len(warm._corpus.contents.by_slug._decoded) == len(rows) < 3
 
 
 def test_a_new_release_starts_afresh(skills, monkeypatch):
@@ -213,7 +213,8 @@ def test_it_is_bounded(skills, tmp_path, monkeypatch):
     assert is_warm(copies[-2])
     monkeypatch.setattr(folder, "MOST_BYTES", 1_000)
     assert answer(skills) == answer(skills, cache=False)
-    assert sum(path.stat().st_size for path in saved_files()) <= 2_000
+    assert len({path.parent for path in saved_files()}) == 1
+    assert is_warm(skills)
 
 
 def test_commands_use_it_unless_told_not_to_and_python_only_if_asked(skills):
