@@ -14,12 +14,17 @@ from router.catalog.sources import Sources
 from router.index.corpus import Contents, Corpus
 from router.store.blobs import Unusable
 from router.store.folder import cache_folder, folder_for
+from router.store.parts import NotSaved as NotSaved
 from router.store.parts import PartFiles
 from router.store.saved import CatalogFile, SavedContents, to_json
 
 
 class Opened:
-    """The catalog of some sources, and the saved parts of its index if the cache can be used."""
+    """The catalog of some sources, and the saved parts of its index if the cache can be used.
+
+    With `only_saved`, whatever would read a source or build a part raises `NotSaved` instead.
+    Parts are built on first use, so a query may raise it too.
+    """
 
     contents: Contents
     _parts: PartFiles | None
@@ -29,6 +34,7 @@ class Opened:
         sources: Sources,
         cache: PathLike | bool,
         progress: Callable[[int, int], None] | None = None,
+        only_saved: bool = False,
     ) -> None:
         key, folder = _key(sources), _chosen_folder(cache)
         folder = folder_for(os.path.abspath(folder) if key else folder, key)
@@ -38,30 +44,46 @@ class Opened:
         except Unusable:
             self._file = None
         if (file := self._file) and file.watch.holds():
-            self._notices_digest = file.head["notices"]
+            self._watch, self._notices_digest = file.watch, file.head["notices"]
             self._parts = PartFiles(folder, file.head["code"], file.digests, file.head["identity"])
+            self._parts.only_saved = only_saved
             reload = lru_cache(partial(_reloaded, sources, path, self._parts))
             self.contents = SavedContents(file, reload)
             with suppress(OSError):
                 os.utime(folder)
             return
-        from router.store.saving import Survey
+        try:
+            if only_saved:
+                raise NotSaved
+            from router.store.saving import Survey
 
-        survey = Survey(sources, file, progress)
-        self._notices_digest = survey.notices_digest
+            survey = Survey(sources, file, progress)
+        finally:
+            self.close()
+        self._watch, self._notices_digest = survey.watch, survey.notices_digest
         self.contents, self._parts = survey.contents, survey.save(path, key) if key else None
 
     def corpus(self) -> Corpus:
         return Corpus(self.contents, shelf=self._parts)
+
+    def is_fresh(self) -> bool:
+        """Whether the sources would still give these entries. No file is read to tell."""
+        return self._watch.holds()
+
+    def close(self) -> None:
+        """Let go of the catalog's file, once no router over it is in use."""
+        if self._file:
+            self._file.close()
 
     def lines(self, name: str, describe_notices: Callable[[Catalog], list[str]]) -> list[str]:
         """What is said of the catalog's notices. It is saved, since there may be thousands."""
         if not self._notices_digest:
             return []
         mark = self._notices_digest.encode()
-        found = self._parts and self._parts.read(name, may_edit=False)
-        if found and found[0][0] == mark:
-            return list(json.loads(found[0][1]))
+        with suppress(NotSaved):
+            found = self._parts and self._parts.read(name, may_edit=False)
+            if found and found[0][0] == mark:
+                return list(json.loads(found[0][1]))
         lines = describe_notices(self.contents.to_catalog())
         if self._parts:
             self._parts.write(name, [mark, to_json(lines)])
@@ -75,6 +97,8 @@ def _reloaded(sources: Sources, path: str, parts: PartFiles) -> Catalog:
     parts.is_read_only = True
     with suppress(OSError):
         os.remove(path)
+    if parts.only_saved:
+        raise NotSaved
     return usable(survey(sources))
 
 
@@ -91,7 +115,7 @@ def _key(sources: Sources) -> str:
     """All but the files that decides a catalog; empty if that cannot be told."""
     try:
         paths = [os.fspath(path) for path in sources.paths]
-        here = os.getcwd()
+        here = os.getcwd() if sources.exclude or not all(map(os.path.isabs, paths)) else ""
         return ascii([paths, *sources[1:], here, os.path.expanduser("~"), __file__, sys.prefix])
     except (TypeError, OSError):
         return ""

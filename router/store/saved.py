@@ -30,7 +30,7 @@ class CatalogFile(BlobFile):
         is_ours = isinstance(self.head, dict) and self.head.get("key") == key
         if not is_ours or self.head["code"] != code_stamp(self.head["code_files"]):
             raise Unusable
-        self.watch = Watch(self[PATHS].split(b"\0"), array("q", self[STAMPS]))
+        self.watch = Watch(self[PATHS].split(b"\0"), array("q", self[STAMPS]), self.head["sought"])
         self.digests = self[DIGESTS]
 
 

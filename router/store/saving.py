@@ -44,7 +44,9 @@ class Survey:
         pipes = [path for path in self._stamps if not os.path.isfile(path) and os.path.exists(path)]
         self._has_pipe = bool(pipes)
         self._stamps |= dict.fromkeys(pipes, UNSETTLED)
-        self.watch = Watch.of(loaded.consulted, self._stamps, began)
+        self.watch = Watch.of(
+            loaded.consulted, self._stamps, began, getattr(sources, "is_lenient", False)
+        )
 
     def save(self, path: str, key: str) -> PartFiles | None:
         """Write the catalog's file, and give the parts beside it; None if that cannot be done."""
@@ -62,6 +64,7 @@ class Survey:
             "code_files": files,
             "identity": _digest(digests),
             "notices": self.notices_digest,
+            "sought": self.watch.sought,
             "slugs": list(records),
             "live": contents.live_slugs,
             "superseded": sorted(contents.superseded),

@@ -7,6 +7,7 @@ from array import array
 from collections.abc import Iterable
 from operator import attrgetter
 from typing import NamedTuple
+from zlib import crc32
 
 import router
 
@@ -21,27 +22,64 @@ _CHANGING = attrgetter("st_ino", "st_size", "st_mtime_ns", "st_ctime_ns")
 
 
 class Watch(NamedTuple):
-    """The paths whose state decided a catalog, each with its stamp."""
+    """The paths whose state decided a catalog, each with its stamp and then its listing's.
+
+    `sought` has the names of the files that were looked for. If it is given, other files that no
+    reader takes may come and go, and only the notices that they were passed over fall behind.
+    """
 
     paths: list[bytes]
     stamps: "array[int]"
+    sought: list[str] | None
 
     @classmethod
-    def of(cls, consulted: Iterable[str], read: dict[str, int], since: int) -> "Watch":
+    def of(
+        cls, consulted: Iterable[str], read: dict[str, int], since: int, is_lenient: bool
+    ) -> "Watch":
         """`read` has the stamps that files had just before they were read."""
         stamps = {path: settled_stamp(path, since) for path in consulted if path not in read} | read
-        kept = [p for p in stamps if stamps[p] != ABSENT or not _would_change_a_folder(p, stamps)]
-        return cls(list(map(os.fsencode, kept)), array("q", map(stamps.__getitem__, kept)))
+        absent = {path for path, stamp in stamps.items() if stamp == ABSENT}
+        sought = sorted(set(map(os.path.basename, absent))) if is_lenient else None
+        watch = cls([], array("q"), sought)
+        for path, stamp in stamps.items():
+            if path not in absent or not _would_change_a_folder(path, stamps):
+                listing = UNSETTLED if path in read else _listing_stamp(path, sought)
+                # The folder must not have changed between the walk and this listing.
+                is_sound = listing != UNSETTLED and settled_stamp(path, since) == stamp != UNSETTLED
+                watch.paths.append(os.fsencode(path))
+                watch.stamps.extend((stamp, listing if is_sound else UNSETTLED))
+        return watch
 
     def holds(self) -> bool:
-        for path, then in zip(self.paths, self.stamps, strict=False):
+        """Whether all is as it was. A folder that was touched, as by any editor, is listed."""
+        for path, then, listed in zip(
+            self.paths, self.stamps[::2], self.stamps[1::2], strict=False
+        ):
             try:
                 now = hash(_CHANGING(os.stat(path)))
             except (OSError, ValueError):
                 now = ABSENT
-            if now != then:
+            if now != then and (
+                listed == UNSETTLED or listed != _listing_stamp(os.fsdecode(path), self.sought)
+            ):
                 return False
         return True
+
+
+def _listing_stamp(folder: str, sought: list[str] | None) -> int:
+    try:
+        with os.scandir(folder) as children:
+            kinds = {c.name: (c.is_symlink(), c.is_dir(), c.is_file()) for c in children}
+        inode = os.stat(folder).st_ino
+    except (OSError, ValueError):
+        return UNSETTLED
+    if sought is not None:
+        from router.catalog.readers import unread_names
+
+        plain = (name for name, kind in kinds.items() if kind == (False, False, True))
+        for name in unread_names(folder, plain).difference(sought):
+            del kinds[name]
+    return crc32(ascii([inode, sorted(kinds.items())]).encode())
 
 
 def _would_change_a_folder(absent: str, stamps: dict[str, int]) -> bool:

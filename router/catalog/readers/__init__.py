@@ -1,6 +1,7 @@
 """Choosing a reader by a file's name and content. Each reader is imported when first needed."""
 
 import re
+from collections.abc import Iterable
 
 from router.basics.errors import CatalogError
 from router.catalog.catalog import Notice
@@ -8,6 +9,7 @@ from router.catalog.files import LEGACY_ENCODING, decode_naming_encoding, read_b
 from router.catalog.foreign import identify, yaml_keys
 from router.catalog.listing import MARKDOWN_SUFFIXES, File, passed_over
 from router.catalog.readers.reading import Reading
+from router.catalog.trees import Disk
 
 _FORMATS = {
     **dict.fromkeys(MARKDOWN_SUFFIXES, "markdown"),
@@ -75,6 +77,13 @@ def reason_to_pass_over(file: File) -> Notice | None:
         mend = f"If it holds entries, {export or 'save it as Markdown, CSV or JSON'}."
         return passed_over(file.path, "unsupported", "no reader takes this kind of file", mend)
     return None
+
+
+def unread_names(folder: str, names: Iterable[str]) -> set[str]:
+    """Those of a folder's files that neither hold entries nor steer a walk, as `.git` does."""
+    folders = Disk().names(folder)
+    plain = (name for name in names if not name.startswith(".") and name != "pyvenv.cfg")
+    return {n for n in plain if reason_to_pass_over(File(n, n, folders, is_at_root=True))}
 
 
 def _read_text(text: str, reading: Reading) -> None:

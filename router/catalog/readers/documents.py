@@ -61,7 +61,7 @@ def read_document(text: str, reading: Reading) -> None:
         front, body = split_front_matter(text, partial(reading.warn, "front-matter"))
     except CatalogError as error:
         raise CatalogError(f"{file.path}: {error}") from None
-    place = f"{file.path}: {_PLACE}"
+    place, reading.front_keys = f"{file.path}: {_PLACE}", list(front)
     for key in front:
         if not field_for(key) and (near := near_field(key)):
             message = f"the key {describe(key)} is kept but never read"

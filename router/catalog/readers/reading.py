@@ -25,6 +25,7 @@ class Reading:
         self.notices: list[Notice] = []
         self.is_list = False
         self.is_catalog = False
+        self.front_keys: list[str] = []
         self.strategy: str | None = None
         self.synonyms: tuple[tuple[str, ...], ...] = ()
 
