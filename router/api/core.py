@@ -14,7 +14,6 @@ from router.model.query import Query
 from router.model.settings import Settings
 from router.stages.budget import TokenCosts, TokenCounter
 from router.stages.partition import hidden_fate
-from router.stages.run import Run
 from router.strategies import strategy_class
 
 GivenSettings = Settings | Mapping[str, Any] | None
@@ -129,10 +128,7 @@ class BaseRouter:
             budget,
             now,
         )
-        run = Run(self._corpus, self._costs, query)
-        self._strategy.route(run)
-        run.finish()
-        return Result(self._strategy, run)
+        return Result(self._strategy, query)
 
     def hydrate(self, slug: str, *, scope: Mapping[str, Any] | None = None) -> Any:
         """A deep copy of an entry's payload. A scoped entry needs its `scope`, as in `route`."""
