@@ -21,7 +21,7 @@ from router.text.words import terms_of
 _RARE_WORD = 50
 
 
-class Tie(NamedTuple):
+class Edge(NamedTuple):
     """A way to `targets`: a `link` of type `via`, or the `title`, `name` or `phrase` `via`."""
 
     kind: str
@@ -59,7 +59,7 @@ class Network:
         self.known = corpus.cache(self._as_written, lambda _: 300)
         self.having = corpus.cache(self._having, _weigh)
         self.holders = corpus.cache(self._holders, _weigh)
-        self.ties = corpus.cache(self._ties, _weigh)
+        self.edges = corpus.cache(self._edges, _weigh)
         self.phrases = corpus.cache(self._phrases, _weigh)
         self._links = corpus.cache(self._links_from, _weigh)
         self._names = corpus.cache(self._names_from, lambda names: 100 + 200 * len(names))
@@ -145,22 +145,22 @@ class Network:
             found.update([p for p in likely - found if f" {key} " in self.text[p]])
         return sorted(found)
 
-    def _ties(self, position: int) -> list[Tie]:
+    def _edges(self, position: int) -> list[Edge]:
         """An entry's links, in either direction, and the names that it shares."""
         entry = self.entries[position]
         sources = sorted({p for name in entities.aliases(entry) for p in self._with("link", name)})
         links = {p: self._links[p][position] for p in sources if position in self._links[p]}
-        ties = [Tie("link", kind, (p,)) for p, kind in (links | self._links[position]).items()]
+        edges = [Edge("link", kind, (p,)) for p, kind in (links | self._links[position]).items()]
         keys = {key for entity in entities.entities_of(entry) for key in entity.keys}
         keys.update(key for _, _, key in self.mentions(self.text[position].split()))
         for key in sorted(filter(self.role, keys)):
             if len(holders := self.holders[key]) > 1 and position in holders:
                 if (titled := self.titled(key)) and position not in titled:
-                    ties.append(Tie(TITLE, key, titled))
-                ties.append(Tie("name", key, holders))
-        return ties
+                    edges.append(Edge(TITLE, key, titled))
+                edges.append(Edge("name", key, holders))
+        return edges
 
-    def _phrases(self, position: int) -> list[Tie]:
+    def _phrases(self, position: int) -> list[Edge]:
         """The pairs of words in an entry's title and description that others have too."""
         entry = self.entries[position]
         pairs = {
@@ -170,7 +170,7 @@ class Network:
             if STOPWORDS.isdisjoint(pair)
             and 1 < min([len(self.having[term]) for term in terms_of(list(pair))]) <= _RARE_WORD
         }
-        return [Tie("phrase", key, held) for key in pairs if len(held := self.holders[key]) > 1]
+        return [Edge("phrase", key, held) for key in pairs if len(held := self.holders[key]) > 1]
 
     def _links_from(self, position: int) -> dict[int, str]:
         """Where an entry's links lead, with their types. A path decides between namesakes."""

@@ -14,7 +14,7 @@ _TEXT_WIDTH = 94
 _SHADES = "█▓▒░▚▞"
 
 
-class Answer(Protocol):
+class Renderable(Protocol):
     """What is shown of a `Result`."""
 
     strategy: str
@@ -33,7 +33,7 @@ class Answer(Protocol):
     def budget(self) -> dict[str, int] | None: ...
 
 
-def render_result(result: Answer, explain: bool = False) -> str:
+def render_result(result: Renderable, explain: bool = False) -> str:
     """Rows with bars by tier; with `explain`, each row's whole tree too."""
     problem = one_line(result.problem, 70)
     lines = [f'{counted(len(result.rows), "row")} for "{problem}" ({result.strategy})']

@@ -3,7 +3,7 @@
 from itertools import starmap
 from typing import Any
 
-from router.index.network import Network, Tie
+from router.index.network import Edge, Network
 from router.model.explanation import Explanation
 from router.model.row import Account
 from router.strategies.depth.chunks import Chunk
@@ -42,7 +42,7 @@ def account(
             detail |= {"word": name, "words": [name], "field": "entities"}
         elif part == "neighbour":
             path = evidence.near[position]
-            title = f"reached from {_route(network, path)}" if path.ties else "paths start here"
+            title = f"reached from {_route(network, path)}" if path.edges else "paths start here"
         elif part == "chain":
             title = f"on the chain {_route(network, evidence.chains[position])}"
         elif part == "text" and row:
@@ -68,12 +68,12 @@ def account(
 
 
 def _details(evidence: Evidence, position: int, chunk: Chunk | None) -> dict[str, Any]:
-    """A row's date and chunk, and the path that ties it to the question."""
+    """A row's date and chunk, and the path that joins it to the question."""
     network, window = evidence.network, evidence.profile.window
     created, names = network.entries[position].created, list(evidence.named.get(position, ()))
     day = created and created.date().isoformat()
     path = evidence.chains.get(position) or evidence.near.get(position)
-    steps = [network.entries[step].slug for step in path.entries] if path and path.ties else []
+    steps = [network.entries[step].slug for step in path.entries] if path and path.edges else []
     remarks = []
     if position in evidence.chains:
         remarks.append(f"On a chain from {steps[0]} to {steps[-1]}")
@@ -89,20 +89,20 @@ def _details(evidence: Evidence, position: int, chunk: Chunk | None) -> dict[str
         "chunk": chunk and chunk.start,
         "named_entities": names,
         "evidence_path": steps,
-        "evidence_ties": [_how(network, tie) for tie in path.ties] if path else [],
+        "evidence_ties": [_how(network, edge) for edge in path.edges] if path else [],
         **({"remark": ". ".join(remarks)} if remarks else {}),
     }
 
 
 def _route(network: Network, path: Path) -> str:
     first, *rest = (network.entries[position].slug for position in path.entries)
-    hops = zip(rest, path.ties, strict=True)
-    return first + "".join(f" → {slug} ({_how(network, tie)})" for slug, tie in hops)
+    hops = zip(rest, path.edges, strict=True)
+    return first + "".join(f" → {slug} ({_how(network, edge)})" for slug, edge in hops)
 
 
-def _how(network: Network, tie: Tie) -> str:
-    if tie.kind == "link":
-        return f"{tie.via} link".strip()
-    entity = network.known[tie.via]
-    name = entity.name if entity else f'"{tie.via}"'
-    return f"is titled {name}" if tie.kind == "title" else f"shares {name}"
+def _how(network: Network, edge: Edge) -> str:
+    if edge.kind == "link":
+        return f"{edge.via} link".strip()
+    entity = network.known[edge.via]
+    name = entity.name if entity else f'"{edge.via}"'
+    return f"is titled {name}" if edge.kind == "title" else f"shares {name}"

@@ -73,7 +73,7 @@ class Evidence:
         found = set().union(*self.strengths.values())
         self.strengths["window"] = dict.fromkeys(found & self.during, 1.0)
 
-    def _leads(self, rarest: set[int]) -> dict[int, float]:
+    def _seeds(self, rarest: set[int]) -> dict[int, float]:
         """The best matches, and all that name the question's rarest entity if it is rare."""
         totals, settings = self.totals(), self.settings
         rare = sorted(rarest) if len(rarest) <= settings.rare_degree else ()
@@ -82,22 +82,22 @@ class Evidence:
         return {position: round(share * share, PLACES) for position, share in shares.items()}
 
     def _follow(self, entities: list[set[int]]) -> None:
-        """Walk from the leads, noting who is near and which paths supply what their lead lacks."""
+        """Walk from the seeds, noting who is near and which paths supply what their seed lacks."""
         network, settings, closed = self.network, self.settings, self.profile.closed
         rarest = min(entities, key=len, default=set())
-        leads = self._leads(rarest)
-        paths = list(walk(leads, closed, self.named, self.outside, network, settings))
-        self.near = {lead: Path((lead,), (), strength) for lead, strength in leads.items()}
+        seeds = self._seeds(rarest)
+        paths = list(walk(seeds, closed, self.named, self.outside, network, settings))
+        self.near = {seed: Path((seed,), (), strength) for seed, strength in seeds.items()}
         for path in paths:
-            if len(path.ties) == 1 or path.ways**-settings.hub_discount >= settings.far_strength:
+            if len(path.edges) == 1 or path.ways**-settings.hub_discount >= settings.far_strength:
                 _keep_stronger(self.near, path.entries[-1:], path.times(path.share))
         words = [word for word in network.word_weights(self.profile.said) if word[0]]
-        short = [path.times(path.share) for path in paths if len(path.ties) == 1]
-        self._chain(short, words, {lead: WORD_CHAIN * share for lead, share in leads.items()})
+        short = [path.times(path.share) for path in paths if len(path.edges) == 1]
+        self._chain(short, words, {seed: WORD_CHAIN * share for seed, share in seeds.items()})
         joining = [path for path in paths if path.entries[-1] in self.named]
         # A chain that was walked from both ends is told from the rarer.
         joining.sort(key=lambda path: path.entries[0] not in rarest)
-        self._chain(joining, [(holders, 1) for holders in entities], dict.fromkeys(leads, 1))
+        self._chain(joining, [(holders, 1) for holders in entities], dict.fromkeys(seeds, 1))
         for part, found in (("neighbour", self.near), ("chain", self.chains)):
             self.strengths[part] = {position: path.strength for position, path in found.items()}
 
@@ -107,20 +107,20 @@ class Evidence:
         asked: Sequence[tuple[Set[int], int]],
         worth: Mapping[int, float],
     ) -> None:
-        """Keep the paths whose last entries supply most of what their leads lack.
+        """Keep the paths whose last entries supply most of what their seeds lack.
 
         A wide walk meets a common word or name by chance many times, so only the best few count.
-        The best of all counts for its lead's `worth`, however long it is.
+        The best of all counts for its seed's `worth`, however long it is.
         """
-        lacks = {lead: [(has, size) for has, size in asked if lead not in has] for lead in worth}
-        totals = {lead: sum([size for _, size in lacked]) for lead, lacked in lacks.items()}
+        lacks = {seed: [(has, size) for has, size in asked if seed not in has] for seed in worth}
+        totals = {seed: sum([size for _, size in lacked]) for seed, lacked in lacks.items()}
         found: dict[frozenset[int], Path] = {}
         for path in paths:
-            lead, *between, last = path.entries
+            seed, *between, last = path.entries
             if gain := sum(
-                [n for has, n in lacks[lead] if last in has and has.isdisjoint(between)]
+                [n for has, n in lacks[seed] if last in has and has.isdisjoint(between)]
             ):
-                found.setdefault(frozenset(path.entries), path.times(gain / totals[lead]))
+                found.setdefault(frozenset(path.entries), path.times(gain / totals[seed]))
         best = nlargest(self.settings.max_chains, found.values(), key=lambda path: path.strength)
         for path in best if best and best[0].strength else ():
             scale = worth[best[0].entries[0]] / best[0].strength

@@ -36,7 +36,7 @@ class Profile(NamedTuple):
 
     @property
     def closed(self) -> set[str]:
-        """The question's own names and words, which tie nothing: they are scored directly."""
+        """The question's own names and words, which join nothing: they are scored directly."""
         pairs = map(" ".join, pairwise(self.said))
         return {entity.key for entity in self.entities}.union(self.said, pairs)
 

@@ -35,8 +35,10 @@ class EntityIndex:
 
     def neighbours(self, entity: str) -> list[str]:
         """The slugs of the entries one link or shared entity away from those that name it."""
-        ties, holders = self._network.ties, self._holders(entity)
-        found = {other for position in holders for tie in ties[position] for other in tie.targets}
+        edges, holders = self._network.edges, self._holders(entity)
+        found = {
+            other for position in holders for edge in edges[position] for other in edge.targets
+        }
         return self._slugs(sorted(found.difference(holders)))
 
     def between(self, start: str | date, end: str | date) -> list[str]:

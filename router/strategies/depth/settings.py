@@ -43,6 +43,7 @@ class DepthSettings(WeightedSettings):
     # The upgrade from fast to deep.
     upgrade_confidence: float = setting(0.4, high=1)
     upgrade_rows: int = setting(3)
+    upgrade_gap: float = setting(0.2, high=1)
     limiter: UpgradeLimiter | None = None
 
     # Candidates.
@@ -80,9 +81,6 @@ class DepthSettings(WeightedSettings):
     text_weight: float = setting(1.0, high=_HEAVIEST)
     chunk_weight: float = setting(0.3, high=_HEAVIEST)
     reranker: Reranker | None = None
-
-    # The upgrade's, but last so that settings given by position keep their places.
-    upgrade_gap: float = setting(0.2, high=1)
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -8,7 +8,7 @@ from router.index.network import Network
 from router.model.row import Row
 from router.strategies.depth.profile import Profile
 from router.strategies.depth.settings import DepthSettings
-from router.strategies.depth.walk import open_ties
+from router.strategies.depth.walk import open_edges
 
 # A row with this share of the first's score could as well have been first.
 _CLOSE = 0.8
@@ -31,15 +31,18 @@ def shortcomings(
     if best and any(holders and best[0] not in holders for holders in named):
         yield "the best entry lacks a name that another has"
     asks_why = profile.intent == "causal" or "causal_chain" in profile.markers
-    if best and asks_why and any(tie.kind == "link" for tie in network.ties[best[0]]):
+    if best and asks_why and any(edge.kind == "link" for edge in network.edges[best[0]]):
         yield "it asks for a cause, and the best entry is linked to another"
     words = network.word_weights(profile.said)
     for position in best:
         missing = [(holders, bits) for holders, bits in words if position not in holders]
         gap = sum(bits for _, bits in missing) / (sum(bits for _, bits in words) or 1)
-        for tie in open_ties(network.ties[position], profile.closed, network, settings):
-            # A narrow gap is enough when the tie is seen to lead to what is missing.
-            is_supplied = any(not holders.isdisjoint(tie.targets) for holders, _ in missing)
-            if min(gap * (4 if is_supplied else 1) / math.sqrt(tie.ways), 1) > settings.upgrade_gap:
+        for edge in open_edges(network.edges[position], profile.closed, network, settings):
+            # A narrow gap is enough when the edge is seen to lead to what is missing.
+            is_supplied = any(not holders.isdisjoint(edge.targets) for holders, _ in missing)
+            if (
+                min(gap * (4 if is_supplied else 1) / math.sqrt(edge.ways), 1)
+                > settings.upgrade_gap
+            ):
                 yield f"no single entry answers it: one lacks {gap:.0%} of it and leads to others"
                 return

@@ -6,22 +6,22 @@ from heapq import heappop, heappush
 from itertools import count
 from typing import NamedTuple
 
-from router.index.network import Network, Tie
+from router.index.network import Edge, Network
 from router.strategies.depth.settings import DepthSettings
 
 # Enough places to order by, and few enough that every platform agrees.
 PLACES = 4
 # What a mere phrase, or a passing mention of a name in the question, is worth beside a name.
 LOOSE = 0.4
-# Finding an entry's ties means reading it, so past the leads a walk reads only this many letters.
+# Finding an entry's edges means reading it, so past the seeds a walk reads only this many letters.
 MOST_READ = 30_000
 
 
 class Path(NamedTuple):
-    """`ways` is the product of its ties' ways: how many paths like it there are."""
+    """`ways` is the product of its edges' ways: how many paths like it there are."""
 
     entries: tuple[int, ...]
-    ties: tuple[Tie, ...]
+    edges: tuple[Edge, ...]
     strength: float
     ways: int = 1
 
@@ -31,59 +31,59 @@ class Path(NamedTuple):
         return 1 / math.sqrt(math.sqrt(self.ways))
 
     def times(self, factor: float) -> "Path":
-        return Path(self.entries, self.ties, round(self.strength * factor, PLACES), self.ways)
+        return Path(self.entries, self.edges, round(self.strength * factor, PLACES), self.ways)
 
 
-def open_ties(
-    ties: list[Tie], closed: Collection[str], network: Network, settings: DepthSettings
-) -> Iterator[Tie]:
+def open_edges(
+    edges: list[Edge], closed: Collection[str], network: Network, settings: DepthSettings
+) -> Iterator[Edge]:
     """Without the names in `closed`, those that much of the catalog has, and common phrases."""
-    for tie in ties:
-        common = 0 if tie.kind == "phrase" else settings.generic_share * network.size
-        is_telling = len(tie.targets) <= max(settings.rare_degree, common)
-        if tie.kind == "link" or (is_telling and tie.via not in closed):
-            yield tie
+    for edge in edges:
+        common = 0 if edge.kind == "phrase" else settings.generic_share * network.size
+        is_specific = len(edge.targets) <= max(settings.rare_degree, common)
+        if edge.kind == "link" or (is_specific and edge.via not in closed):
+            yield edge
 
 
 def walk(
-    leads: Mapping[int, float],
+    seeds: Mapping[int, float],
     closed: Collection[str],
     goals: Collection[int],
     outside: Collection[int],
     network: Network,
     settings: DepthSettings,
 ) -> Iterator[Path]:
-    """The strongest path from each lead to each entry in reach.
+    """The strongest path from each seed to each entry in reach.
 
-    After `max_candidates` paths it goes no further, but still looks along the ties it has met for
+    After `max_candidates` paths it goes no further, but still looks along the edges it has met for
     `goals`, which costs little.
     """
     room, unread, order = settings.max_candidates, MOST_READ, count()
-    seen = {lead: {lead} for lead in leads}
-    # Each is a tie to cross from the end of a path or, with no tie, an end that is yet to be read.
-    waiting: list[tuple[float, int, Path, Tie | None]] = []
+    seen = {seed: {seed} for seed in seeds}
+    # Each is an edge to cross from the end of a path or, with no edge, an end yet to be read.
+    waiting: list[tuple[float, int, Path, Edge | None]] = []
 
-    def offer(strength: float, path: Path, tie: Tie | None) -> None:
-        if strength and strength >= settings.min_reach and len(path.ties) < settings.max_hops:
-            heappush(waiting, (-round(strength, PLACES), next(order), path, tie))
+    def offer(strength: float, path: Path, edge: Edge | None) -> None:
+        if strength and strength >= settings.min_reach and len(path.edges) < settings.max_hops:
+            heappush(waiting, (-round(strength, PLACES), next(order), path, edge))
 
-    for lead, strength in leads.items():
-        offer(strength, Path((lead,), (), strength), None)
+    for seed, strength in seeds.items():
+        offer(strength, Path((seed,), (), strength), None)
     while waiting:
-        negated, _, path, tie = heappop(waiting)
+        negated, _, path, edge = heappop(waiting)
         reached, last = seen[path.entries[0]], path.entries[-1]
-        if tie:
-            for target in tie.targets:
+        if edge:
+            for target in edge.targets:
                 if target not in reached and (room > 0 or target in goals):
                     reached.add(target)
                     room -= 1
                     reach = -negated * (settings.outside_window if target in outside else 1)
-                    ties, ways = (*path.ties, tie), path.ways * tie.ways
-                    yield (longer := Path((*path.entries, target), ties, reach, ways))
+                    edges, ways = (*path.edges, edge), path.ways * edge.ways
+                    yield (longer := Path((*path.entries, target), edges, reach, ways))
                     offer(reach * settings.hop_decay, longer, None)
-        elif not path.ties or (room > 0 and unread > 0):
-            unread -= len(network.text[last]) * bool(path.ties)
-            own = network.ties[last] + ([] if path.ties else network.phrases[last])
-            for tie in open_ties(own, closed, network, settings):
-                worth = LOOSE if tie.kind == "phrase" else 1
-                offer(-negated * worth * tie.ways**-settings.hub_discount, path, tie)
+        elif not path.edges or (room > 0 and unread > 0):
+            unread -= len(network.text[last]) * bool(path.edges)
+            own = network.edges[last] + ([] if path.edges else network.phrases[last])
+            for edge in open_edges(own, closed, network, settings):
+                worth = LOOSE if edge.kind == "phrase" else 1
+                offer(-negated * worth * edge.ways**-settings.hub_discount, path, edge)

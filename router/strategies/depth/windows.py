@@ -33,7 +33,7 @@ _PERIOD = re.compile(
     )(?!\w|\.[0-9])""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
-_LEADS = frozenset(
+_PREPOSITIONS = frozenset(
     "across after before between during for from in of on over since through throughout until "
     "within".split()
 )
@@ -67,17 +67,19 @@ def find_window(line: str, now: datetime) -> tuple[Window | None, str]:
         return None, line
     _unwrap(ranges, [found for _, _, found in periods])
     start, end = min(first for first, _ in ranges), max(last for _, last in ranges)
-    lead, first = periods[0][1], periods[0][2]
-    is_span = len(ranges) > 1 or bool(first["count"]) or lead in ("across", "over", "throughout")
-    if len(ranges) == 1 and lead in ("since", "after"):
-        start, end, is_span = start if lead == "since" else end, LATEST, True
-    elif len(ranges) == 1 and lead in ("before", "until"):
-        start, end, is_span = EARLIEST, start if lead == "before" else end, True
+    preposition, first = periods[0][1], periods[0][2]
+    is_span = (
+        len(ranges) > 1 or bool(first["count"]) or preposition in ("across", "over", "throughout")
+    )
+    if len(ranges) == 1 and preposition in ("since", "after"):
+        start, end, is_span = start if preposition == "since" else end, LATEST, True
+    elif len(ranges) == 1 and preposition in ("before", "until"):
+        start, end, is_span = EARLIEST, start if preposition == "before" else end, True
     cuts = [0, *(edge for at, _, found in periods for edge in (at, found.end())), len(line)]
     rest = [line[a:b] for a, b in zip(cuts[::2], cuts[1::2], strict=True)]
     text = one_line(line[periods[0][0] : periods[-1][2].end()], 80)
     # "since" is also a cue, so it stays.
-    return Window(start, end, text, is_span), " ".join([*rest, "since" * (lead == "since")])
+    return Window(start, end, text, is_span), " ".join([*rest, "since" * (preposition == "since")])
 
 
 def _periods(line: str, now: datetime) -> list[tuple[int, str, re.Match[str]]]:
@@ -86,23 +88,23 @@ def _periods(line: str, now: datetime) -> list[tuple[int, str, re.Match[str]]]:
     matches = list(_PERIOD.finditer(line))
     for number, found in enumerate(matches):
         previous_end = matches[number - 1].end() if number else 0
-        at, lead = _lead(line, previous_end, found.start())
+        at, preposition = _preposition(line, previous_end, found.start())
         follows = bool(periods) and periods[-1][2].end() == previous_end
-        is_joined = follows and lead in _JOINS and not line[previous_end:at].strip()
+        is_joined = follows and preposition in _JOINS and not line[previous_end:at].strip()
         following = matches[number + 1].start() if number + 1 < len(matches) else found.end()
         opens_range = line[found.end() : following].strip().lower() in _JOINS - {"and", "or"}
         if found["year"] and int(found["year"]) > now.year + 1:
             continue
         # Alone, "may", "2000" and "h1" are more often something else.
         is_bare = found["year"] or found[0].lower() in ("h1", "h2", *_MONTH.split("|"))
-        if lead in _LEADS or is_joined:
-            periods.append((at, lead, found))
+        if preposition in _PREPOSITIONS or is_joined:
+            periods.append((at, preposition, found))
         elif not is_bare or opens_range:
             periods.append((found.start(), "", found))
     return periods
 
 
-def _lead(line: str, floor: int, start: int) -> tuple[int, str]:
+def _preposition(line: str, floor: int, start: int) -> tuple[int, str]:
     """The word before a period, looking past "the" or "late", and where it begins."""
     before = line[max(floor, start - 40) : start]
     at = start - len(before)

@@ -9,8 +9,8 @@ from router.model.explanation import DECIMALS, Explanation
 from router.model.row import Account
 from router.strategies.scoped.codes import card_body, card_terms, spans_of
 from router.strategies.scoped.scoring import SATURATION, UNIT, ScopedSettings, term_points
-from router.strategies.scoped.search import Search
-from router.strategies.scoped.typos import Mend
+from router.strategies.scoped.search import TextSearch
+from router.strategies.scoped.typos import Typo
 from router.text.display import counted, excerpt
 from router.text.passage import Passage
 
@@ -47,7 +47,7 @@ class Standing(NamedTuple):
 
 
 def account(
-    entry: Entry, position: int, search: Search, standing: Standing, settings: ScopedSettings
+    entry: Entry, position: int, search: TextSearch, standing: Standing, settings: ScopedSettings
 ) -> Account:
     """Occurrences x 6/pi^2 x 1/terms, which is the rank, x the scope weight."""
     words = _word_nodes(entry, position, search, settings)
@@ -61,15 +61,15 @@ def account(
     )
     flags = [f"selected by the exact code {code}" for code in standing.codes]
     tree = Explanation.product("score", factors, **({"flags": flags} if flags else {}))
-    mends = [search.mends[term] for term in words if term in search.mends]
+    typos = [search.typos[term] for term in words if term in search.typos]
     remarks = [f"Exact code {', '.join(standing.codes)}."] if standing.codes else []
-    remarks += [*map(_mend_sentence, mends), *_placing_sentence(standing.placing)]
+    remarks += [*map(_typo_sentence, typos), *_placing_sentence(standing.placing)]
     details = {
         "rank": standing.rank,
         "scope_weight": standing.scope_weight,
         "phase": standing.phase,
         "matched_codes": list(standing.codes),
-        "typos": [mend._asdict() for mend in mends],
+        "typos": [typo._asdict() for typo in typos],
         "placed_by": standing.placing.key if standing.placing else None,
         "occurrence_count": entry.occurrence_count,
         "recall_hit_count": entry.recall_hit_count,
@@ -80,7 +80,7 @@ def account(
 
 
 def _word_nodes(
-    entry: Entry, position: int, search: Search, settings: ScopedSettings
+    entry: Entry, position: int, search: TextSearch, settings: ScopedSettings
 ) -> dict[str, Explanation]:
     texts = {"title": entry.name, "body": card_body(entry)}
     counts = [Counter(card_terms(text)) for text in texts.values()]
@@ -91,7 +91,7 @@ def _word_nodes(
         times = [count[scored] for count in counts]
         if not any(times):
             continue
-        mend = search.mends.get(term)
+        typo = search.typos.get(term)
         leaves = []
         for field, count, points in zip(texts, times, term_points(settings, *times), strict=True):
             if count:
@@ -99,9 +99,9 @@ def _word_nodes(
                 text, marks = excerpt(texts[field], spans)
                 evidence = {"field": field, "text": text, "marks": marks, "words": [word]}
                 name = f"{synonym or word}, {counted(count, 'time')} in the {field}"
-                how = "trigram" if mend else "synonym" if synonym else "term"
+                how = "trigram" if typo else "synonym" if synonym else "term"
                 leaves.append(Explanation.leaf(name, points / UNIT, **evidence, how=how))
-        meant = mend.stands_for if mend else synonym
+        meant = typo.stands_for if typo else synonym
         name = f'"{word}", read as "{meant}"' if meant else f'"{word}"'
         nodes[term] = Explanation.sum(name, leaves, word=word)
     return nodes
@@ -113,8 +113,8 @@ def _by_field(score: float, occurrences: Explanation) -> dict[str, float]:
     return {"title": title, "body": max(round(score - title, DECIMALS), 0.0)}
 
 
-def _mend_sentence(mend: Mend) -> str:
-    return f'Read "{mend.word}" as "{mend.stands_for}" (trigram similarity {mend.similarity:.2f}).'
+def _typo_sentence(typo: Typo) -> str:
+    return f'Read "{typo.word}" as "{typo.stands_for}" (trigram similarity {typo.similarity:.2f}).'
 
 
 def why_behind(key: str) -> str:

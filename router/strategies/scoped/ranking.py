@@ -15,7 +15,7 @@ from router.stages.ranking import KeyedRanking
 from router.strategies.scoped.account import Placing, Standing, account, why_behind
 from router.strategies.scoped.index import CardIndex
 from router.strategies.scoped.scoring import UNIT, ScopedSettings
-from router.strategies.scoped.search import Search
+from router.strategies.scoped.search import TextSearch
 from router.text.display import one_line
 
 ORDER_KEYS = (
@@ -70,7 +70,7 @@ class ScopedRanking(KeyedRanking):
         settings: ScopedSettings,
         scope: Mapping[str, str],
         coded: Mapping[int, list[str]],
-        search: Search,
+        search: TextSearch,
         unknown_codes: Sequence[str],
     ) -> None:
         self._entries = corpus.entries

@@ -9,7 +9,7 @@ from router.index.mask import Mask
 from router.strategies.scoped.index import LANE_STEP, Posting
 from router.strategies.scoped.scoring import SATURATION, UNIT, score_of
 from router.strategies.scoped.synonyms import StandIns
-from router.strategies.scoped.typos import Mend
+from router.strategies.scoped.typos import Typo
 from router.text.words import is_unspaced
 
 # Character pairs overlap and include the function words, so a sentence has about this many
@@ -17,10 +17,10 @@ from router.text.words import is_unspaced
 _PAIRS_A_TERM = 3
 
 
-class Search:
+class TextSearch:
     """One set of terms, looked up among the candidates. Making it runs phase one.
 
-    `terms` gives the problem's word for each term, and `mends` those that a typo stands for.
+    `terms` gives the problem's word for each term, and `typos` those that a typo stands for.
     """
 
     def __init__(
@@ -28,11 +28,11 @@ class Search:
         terms: Mapping[str, str],
         postings: Mapping[str, Posting],
         candidates: Mask,
-        mends: Mapping[str, Mend],
+        typos: Mapping[str, Typo],
         stand_ins: StandIns,
     ) -> None:
         self.terms = terms
-        self.mends = mends
+        self.typos = typos
         self.stand_ins = stand_ins
         self._postings = [postings[term] for term in terms]
         self._points = sorted([posting.points for posting in self._postings], key=len)

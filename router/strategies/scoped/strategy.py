@@ -17,9 +17,9 @@ from router.strategies.scoped.codes import Codes, card_terms, problem_terms
 from router.strategies.scoped.index import CardIndex, Posting, baseline_cards
 from router.strategies.scoped.ranking import ScopedRanking, no_card_has
 from router.strategies.scoped.scoring import ScopedSettings, term_points
-from router.strategies.scoped.search import Search
+from router.strategies.scoped.search import TextSearch
 from router.strategies.scoped.synonyms import StandIns, card_synonyms, with_synonyms
-from router.strategies.scoped.typos import Mend, Spellings, can_be_mended
+from router.strategies.scoped.typos import Spellings, Typo, is_correctable
 from router.text.words import term_of, with_names_joined
 
 DEFAULT_LIMIT = 5
@@ -102,10 +102,10 @@ class Scoped(Strategy[ScopedSettings]):
         if unknown:
             search = self._search_beside_codes(run, terms, unknown, coded)
         else:
-            search = self._search(run, terms, coded, mends={})
+            search = self._search(run, terms, coded, typos={})
             _record_phases(run, search)
             if search.is_widened and not (search.complete or search.partial):
-                search = self._search_with_typos_mended(run, search, coded)
+                search = self._search_with_typos_corrected(run, search, coded)
 
         ranking = ScopedRanking(self.corpus, self.settings, run.query.scope, coded, search, unknown)
         found = ranking.count()
@@ -121,24 +121,26 @@ class Scoped(Strategy[ScopedSettings]):
         return {position: why for position, why in cards.items() if position in run.candidates}
 
     def _search(
-        self, run: Run, terms: Mapping[str, str], coded: Collection[int], mends: Mapping[str, Mend]
-    ) -> Search:
+        self, run: Run, terms: Mapping[str, str], coded: Collection[int], typos: Mapping[str, Typo]
+    ) -> TextSearch:
         """Phase one, and phase two if codes and phase one leave the limit unfilled."""
-        search = self._phase_one(run, terms, mends)
+        search = self._phase_one(run, terms, typos)
         limit = DEFAULT_LIMIT if run.query.limit is None else run.query.limit
         if not limit or len(search.complete.union(coded)) < limit:
             search.widen(self.corpus, self.settings.min_rank)
         return search
 
-    def _phase_one(self, run: Run, terms: Mapping[str, str], mends: Mapping[str, Mend]) -> Search:
+    def _phase_one(
+        self, run: Run, terms: Mapping[str, str], typos: Mapping[str, Typo]
+    ) -> TextSearch:
         postings, stand_ins = self._postings, StandIns()
         if self.corpus.synonyms:
             postings, stand_ins = with_synonyms(self.corpus, run.query.problem, postings)
-        return Search(terms, postings, run.candidates, mends, stand_ins)
+        return TextSearch(terms, postings, run.candidates, typos, stand_ins)
 
     def _search_beside_codes(
         self, run: Run, terms: Mapping[str, str], unknown: list[str], coded: Collection[int]
-    ) -> Search:
+    ) -> TextSearch:
         """Beside an unknown code, a card needs every other word and no code of its own."""
         unmatched = {term for code in unknown for term in card_terms(code)}
         search = self._phase_one(run, {t: w for t, w in terms.items() if t not in unmatched}, {})
@@ -156,28 +158,30 @@ class Scoped(Strategy[ScopedSettings]):
         index, own = self.corpus.derived(CardIndex), card_terms(code)
         return all(index.knows(term, run.visible) for term in own)
 
-    def _search_with_typos_mended(self, run: Run, search: Search, coded: Collection[int]) -> Search:
+    def _search_with_typos_corrected(
+        self, run: Run, search: TextSearch, coded: Collection[int]
+    ) -> TextSearch:
         terms: dict[str, str] = {}
-        mends: dict[str, Mend] = {}
+        typos: dict[str, Typo] = {}
         for term, word in search.terms.items():
-            mend = self._mend(run, term, word)
-            meant = term_of(mend.stands_for) if mend else term
-            if mend and meant not in search.terms and meant not in terms:
-                terms[meant], mends[meant] = word, mend
+            typo = self._typo(run, term, word)
+            meant = term_of(typo.stands_for) if typo else term
+            if typo and meant not in search.terms and meant not in terms:
+                terms[meant], typos[meant] = word, typo
             else:
                 terms[term] = word
-        if mends:
-            search = self._search(run, terms, coded, mends)
+        if typos:
+            search = self._search(run, terms, coded, typos)
         found = search.complete | search.partial
-        detail = {"typos": [mend._asdict() for mend in mends.values()], "found": len(found)}
+        detail = {"typos": [typo._asdict() for typo in typos.values()], "found": len(found)}
         run.step("trigram", _outcome(found), {"out": run.candidates.count, **detail})
         return search
 
-    def _mend(self, run: Run, term: str, word: str) -> Mend | None:
+    def _typo(self, run: Run, term: str, word: str) -> Typo | None:
         # A word that only hidden cards have must count as unknown, or the result would betray it.
-        if not can_be_mended(word) or self.corpus.derived(CardIndex).knows(term, run.visible):
+        if not is_correctable(word) or self.corpus.derived(CardIndex).knows(term, run.visible):
             return None
-        return self.corpus.derived(Spellings).mend(
+        return self.corpus.derived(Spellings).correct(
             word, self.settings.min_similarity, run.candidates
         )
 
@@ -194,7 +198,7 @@ class Scoped(Strategy[ScopedSettings]):
         return self.corpus.cache(build, Posting.byte_size)
 
 
-def _record_phases(run: Run, search: Search) -> None:
+def _record_phases(run: Run, search: TextSearch) -> None:
     searched = run.candidates.count
     outcome = "unfilled" if search.is_widened else "filled"
     run.step("phase_one", outcome, {"out": searched, "found": len(search.complete)})

@@ -16,7 +16,7 @@ from router.text.words import is_unspaced
 _WORDS = Field("card_words", lambda entry: (entry.name, card_body(entry)), plain_words)
 
 
-class Mend(NamedTuple):
+class Typo(NamedTuple):
     word: str
     stands_for: str
     similarity: float
@@ -28,7 +28,7 @@ def trigrams(word: str) -> set[str]:
     return {padded[start : start + 3] for start in range(len(word) + 1)}
 
 
-def can_be_mended(word: str) -> bool:
+def is_correctable(word: str) -> bool:
     """A code or number that is nearly right is another code or number; a bigram is no word."""
     return word.isalpha() and word not in STOPWORDS and not is_unspaced(word)
 
@@ -38,10 +38,10 @@ class Spellings:
 
     def __init__(self, corpus: Corpus) -> None:
         self._holders = corpus.postings(_WORDS)
-        self._words = list(filter(can_be_mended, self._holders))
+        self._words = list(filter(is_correctable, self._holders))
         self._sharing = Postings.build(list(trigrams(word)) for word in self._words)
 
-    def mend(self, word: str, min_similarity: float, among: Mask) -> Mend | None:
+    def correct(self, word: str, min_similarity: float, among: Mask) -> Typo | None:
         """The most similar word that one of these cards has, so no hidden card's word is told."""
         own = trigrams(word)
         shared = Counter(chain.from_iterable(map(self._sharing.positions, own)))
@@ -55,5 +55,5 @@ class Spellings:
             if -negated >= min_similarity and any(
                 p in among for p in self._holders.positions(other)
             ):
-                return Mend(word, other, round(-negated, DECIMALS))
+                return Typo(word, other, round(-negated, DECIMALS))
         return None

@@ -3,14 +3,20 @@
 from router.catalog.entry import Entry
 from router.model.explanation import Explanation
 from router.model.row import TIERS, Account
-from router.strategies.tiered.scoring import NamedText, Problem, Weights, field_match, tier_fields
+from router.strategies.tiered.scoring import (
+    NamedText,
+    NormalisedProblem,
+    Weights,
+    field_match,
+    tier_fields,
+)
 from router.text.display import counted, excerpt, one_line
 from router.text.normalise import normalise, phrase_span, token_spans
 
 MAX_MATCHED_NOTES = 8
 
 
-def account(entry: Entry, problem: Problem, weights: list[Weights]) -> Account:
+def account(entry: Entry, problem: NormalisedProblem, weights: list[Weights]) -> Account:
     """Each tier as the best of its matching fields. A tier left out of `weights` scores 0."""
     tiers: list[Explanation] = []
     note_ids: dict[str, None] = {}
@@ -30,7 +36,9 @@ def account(entry: Entry, problem: Problem, weights: list[Weights]) -> Account:
     )
 
 
-def _field_node(field: NamedText, problem: Problem, weights: Weights) -> Explanation | None:
+def _field_node(
+    field: NamedText, problem: NormalisedProblem, weights: Weights
+) -> Explanation | None:
     text = normalise(field.text)
     how, times = field_match(text, problem)
     weight: int = getattr(weights, how)
@@ -59,7 +67,9 @@ def _field_node(field: NamedText, problem: Problem, weights: Weights) -> Explana
     return Explanation.product(name, factors, **evidence)
 
 
-def _quirks(how: str, text: str, problem: Problem, repeats: int, beats_exact: bool) -> list[str]:
+def _quirks(
+    how: str, text: str, problem: NormalisedProblem, repeats: int, beats_exact: bool
+) -> list[str]:
     """The published behaviours that surprise people, named when they happen."""
     if how != "token":
         is_inside = f" {problem.phrase} " not in f" {text} "

@@ -9,7 +9,7 @@ from router.index.lanes import Totals
 from router.index.records import Records
 from router.model.row import Account, Row
 from router.stages.ranking import PlainRanking
-from router.strategies.tiered.scoring import Problem, Weights, field_match
+from router.strategies.tiered.scoring import NormalisedProblem, Weights, field_match
 
 # Ceilings are stretched so that they differ in a lane's high byte, which is searched fastest.
 STRETCH = 64
@@ -24,7 +24,7 @@ class TieredRanking(PlainRanking):
         self,
         entries: Sequence[Entry],
         tiers: list[tuple[Records, Weights]],
-        problem: Problem,
+        problem: NormalisedProblem,
         ceilings: Totals,
     ) -> None:
         self._entries = entries

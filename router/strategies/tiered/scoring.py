@@ -91,14 +91,14 @@ def tier_fields(entry: Entry) -> list[list[NamedText]]:
     ]
 
 
-class Problem(NamedTuple):
+class NormalisedProblem(NamedTuple):
     """A normalised problem, and how often each of its tokens occurs."""
 
     phrase: str
     tokens: dict[str, int]
 
 
-def field_match(field: str, problem: Problem) -> tuple[str, int]:
+def field_match(field: str, problem: NormalisedProblem) -> tuple[str, int]:
     """How a normalised field matches ("exact", "phrase" or "token"), and how many times."""
     if problem.phrase in field:
         return "exact" if field == problem.phrase else "phrase", 1

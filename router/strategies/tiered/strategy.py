@@ -13,7 +13,7 @@ from router.stages.run import Run, counts
 from router.strategies.base import Strategy
 from router.strategies.tiered.index import TOKENS, containing, tier_texts
 from router.strategies.tiered.ranking import STRETCH, TieredRanking
-from router.strategies.tiered.scoring import Problem, TieredSettings, Weights
+from router.strategies.tiered.scoring import NormalisedProblem, TieredSettings, Weights
 from router.text.normalise import normalise, tokens_of
 
 
@@ -52,14 +52,14 @@ class Tiered(Strategy[TieredSettings]):
         run.step("empty", "has_tokens", {"out": arrived})
 
         run.filter()
-        ranking = self._score(Problem(phrase, Counter(tokens)), run)
+        ranking = self._score(NormalisedProblem(phrase, Counter(tokens)), run)
         scored = run.candidates.count
         if scored:
             run.step("score", "scored", {"in": scored, "out": scored})
             run.step("evidence", "applied", lambda: counts(scored, ranking.count()))
         return ranking
 
-    def _score(self, problem: Problem, run: Run) -> TieredRanking:
+    def _score(self, problem: NormalisedProblem, run: Run) -> TieredRanking:
         """A tier's ceiling counts tokens from all its fields; its score, from the best one."""
         used = 4 if run.query.include_notes else 3
         tiers = self._tiers[:used]

@@ -10,7 +10,7 @@ from router.index.corpus import Corpus
 from router.index.mask import Mask
 from router.strategies.tree.builder import TreeBuilder, common_words, segments
 from router.strategies.tree.graph import ChoiceGraph
-from router.strategies.tree.vectors import Vectors
+from router.strategies.tree.vectors import TfIdf
 
 # For one term: each branch's children that have it, with their best weights.
 Bounds = dict[int, dict[int, int]]
@@ -43,7 +43,7 @@ class TreeIndex:
     def __init__(self, corpus: Corpus, layout: Layout) -> None:
         self._entries = corpus.entries
         self.size = size = corpus.size
-        self.vectors = corpus.derived(Vectors)
+        self.vectors = corpus.derived(TfIdf)
         self.root, self._item_count, branches, labels, children = layout
         self.ids = [*corpus.slugs, *branches]
         gone = len(self.ids)
@@ -122,7 +122,7 @@ def built_index(corpus: Corpus, max_children: int) -> TreeIndex:
     """The index over the graph that `TreeBuilder` makes of a corpus."""
 
     def build() -> bytes:
-        by_entry = corpus.derived(Vectors).by_entry()
+        by_entry = corpus.derived(TfIdf).by_entry()
         graph = TreeBuilder(max_children).arrange(corpus.entries, by_entry)
         return json.dumps(layout_of(corpus, graph)).encode()
 

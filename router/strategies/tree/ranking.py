@@ -11,7 +11,7 @@ from router.stages.ranking import PlainRanking
 from router.stages.run import Run
 from router.strategies.tree.cards import CardRow, card_fields
 from router.strategies.tree.index import TreeIndex
-from router.strategies.tree.search import Beam, Scored, Search
+from router.strategies.tree.search import Beam, BeamSearch, Scored
 from router.strategies.tree.vectors import FIELDS, UNIT, times
 from router.text.passage import Passage, first_words
 
@@ -35,14 +35,14 @@ class TreeRanking(PlainRanking):
         self._weights = [(w, index.bounds(t, run.candidates)) for t, w in self._asked.items()]
         self._beam = beam
         self._labels: dict[int, str] = {}
-        self.search = Search(index, self._weights, beam)
+        self.search = BeamSearch(index, self._weights, beam)
         self._unused = [self.search]
 
     def rows(self) -> Iterator[Row]:
         # Later readers get a search of their own, so that the trace does not depend on them.
         search = self._unused.pop() if self._unused else None
         for position, score in (
-            search or Search(self._index, self._weights, self._beam)
+            search or BeamSearch(self._index, self._weights, self._beam)
         ).best_first():
             yield self._row(position, score, len(self._parts(position)))
 

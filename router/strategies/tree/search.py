@@ -26,7 +26,7 @@ class Level(NamedTuple):
     widened: bool
 
 
-class Search:
+class BeamSearch:
     """One descent. It notes what it did, for the trace."""
 
     def __init__(self, index: TreeIndex, problem: Sequence[tuple[int, Bounds]], beam: Beam) -> None:

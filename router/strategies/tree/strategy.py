@@ -19,7 +19,7 @@ from router.strategies.tree.graph import ChoiceGraph
 from router.strategies.tree.index import TreeIndex, built_index, layout_of
 from router.strategies.tree.ranking import TreeRanking
 from router.strategies.tree.search import Beam
-from router.strategies.tree.vectors import Vectors
+from router.strategies.tree.vectors import TfIdf
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ class Tree(Strategy[TreeSettings]):
     )
 
     def search(self, run: Run) -> Ranking | Stopped:
-        fields = self.corpus.derived(Vectors).fields
+        fields = self.corpus.derived(TfIdf).fields
         problem, found = read_problem(self.with_synonyms(run.query.problem), fields, run.visible)
         asked = Counter(found)
         run.step("terms", "terms", {"tokens": list(asked)})

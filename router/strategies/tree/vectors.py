@@ -20,7 +20,7 @@ def times(first: int, second: int) -> int:
     return (first * second + UNIT // 2) // UNIT
 
 
-class Vectors:
+class TfIdf:
     """Each term's weight in the entries that have it, worked out when it is first asked for."""
 
     def __init__(self, corpus: Corpus) -> None:

@@ -1,4 +1,4 @@
-"""What ties two entries when nothing is declared."""
+"""What joins two entries when nothing is declared."""
 
 import pytest
 
@@ -9,17 +9,17 @@ from tests.support import slugs
 OTHERS = [{"slug": f"other-{n}", "description": "It rained. Later it was dry."} for n in range(3)]
 
 
-def ties(text, **far):
+def edges(text, **far):
     """How the deep path gets from an entry that has `text` to one with the fields `far`."""
     lead = {"slug": "lead", "description": f"zorbix {text}", "path": "notes/lead.md"}
     router = depth(lead, {"slug": "far", **far}, *OTHERS, mode="deep", related_words=False)
     result = router.route("zorbix")
     assert slugs(result)[0] == "lead"
-    return [tie for row in result.rows if row.slug == "far" for tie in row.evidence_ties]
+    return [edge for row in result.rows if row.slug == "far" for edge in row.evidence_ties]
 
 
 @pytest.mark.parametrize(
-    ("text", "far", "tie"),
+    ("text", "far", "edge"),
     [
         ("is in Port Alder", {"display_name": "Port Alder (town)"}, "is titled Port Alder"),
         ("ran the war of the roses", {"display_name": "The War of the Roses"}, "is titled War"),
@@ -33,9 +33,9 @@ def ties(text, **far):
         ("is linked to", {"body": "[back](notes/lead.md)"}, "Markdown link"),
     ],
 )
-def test_ordinary_text_ties_entries(text, far, tie):
-    (found,) = ties(text, **far)
-    assert found.startswith(tie)
+def test_ordinary_text_joins_entries(text, far, edge):
+    (found,) = edges(text, **far)
+    assert found.startswith(edge)
 
 
 @pytest.mark.parametrize(
@@ -48,7 +48,7 @@ def test_ordinary_text_ties_entries(text, far, tie):
     ],
 )
 def test_chance_likenesses_do_not(text, far):
-    assert ties(text, **far) == []
+    assert edges(text, **far) == []
 
 
 def test_a_links_path_decides_between_files_of_one_name():
@@ -58,7 +58,7 @@ def test_a_links_path_decides_between_files_of_one_name():
     assert slugs(router.route("zorbix")) == ["lead", "in-b"]
 
 
-def test_an_edit_makes_and_breaks_ties_in_entries_that_it_did_not_touch():
+def test_an_edit_makes_and_breaks_edges_in_entries_that_it_did_not_touch():
     entries = [{"slug": "lead", "body": "zorbix ran on gizmo"}, {"slug": "far", "body": "gizmo"}]
     router = Router({"entries": entries}, "depth", mode="deep", related_words=False)
     assert slugs(router.route("zorbix")) == ["lead"]
