@@ -14,7 +14,7 @@ from router.model.query import Query
 from router.stages import filters, partition
 from router.stages.budget import Budget, TokenCosts
 from router.stages.ranking import Stopped
-from router.stages.safeguards import PathMatches, Pins, path_matches
+from router.stages.safeguards import Globs, PathMatches, Pins
 
 
 class Included(NamedTuple):
@@ -124,7 +124,8 @@ class Run:
         self.warnings += self.budget.charge_pins(item.entry for item in self.always)
 
     def _match_paths(self) -> None:
-        found = self.by_path = path_matches(self.corpus, self.query.paths, self.warnings)
+        globs = self.corpus.derived(Globs)
+        found = self.by_path = globs.match(self.query.paths, self.visible, self.warnings)
         self.narrow("globs", self.candidates - found.elsewhere)
         flags = (self.candidates & self.filtered).flags
         reasons = {place: reason for place, reason in found.attached.items() if flags[place]}

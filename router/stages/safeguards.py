@@ -61,12 +61,18 @@ class Globs:
         for position, entry in corpus.where("globs", lambda entry: entry.globs):
             self._holders.setdefault((entry.globs, _root(entry)), []).append((position, entry))
 
-    def match(self, paths: Sequence[str], warnings: list[str]) -> PathMatches:
+    def match(self, paths: Sequence[str], visible: Mask, warnings: list[str]) -> PathMatches:
+        """Sort the entries that have globs by what the paths make of them."""
         from router.catalog.hosts import RULE_FORMATS
         from router.stages.placing import place
 
-        from_root, outside = place(paths, {root for _, root in self._holders})
-        if outside and self._holders:
+        groups = {
+            key: holders
+            for key, holders in self._holders.items()
+            if any(position in visible for position, _ in holders)
+        }
+        from_root, outside = place(paths, {root for _, root in groups})
+        if outside and groups:
             warnings.append(
                 f"The path {outside[0]!r} lies outside the project, so rules for its folder "
                 "may be missing. Give it relative to the project's root."
@@ -77,7 +83,7 @@ class Globs:
         elsewhere: list[int] = []
         attached: list[tuple[int, int, str]] = []
         last: list[tuple[int, int, str]] = []
-        for (globs, root), holders in self._holders.items():
+        for (globs, root), holders in groups.items():
             glob = best_match(globs, from_root[root])
             if glob is None:
                 if not best_match(globs, dict.fromkeys(endings)):
@@ -98,11 +104,6 @@ def _root(entry: Entry) -> str:
     if not entry.glob_root:
         return ""
     return os.path.normpath(os.path.join(os.path.dirname(entry.path), entry.glob_root))
-
-
-def path_matches(corpus: Corpus, paths: Sequence[str], warnings: list[str]) -> PathMatches:
-    """Sort the entries that have globs by what the paths make of them."""
-    return corpus.derived(Globs).match(paths, warnings)
 
 
 def elsewhere_fate(entry: Entry) -> Fate:

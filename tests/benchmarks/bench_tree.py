@@ -2,6 +2,9 @@
 
 import json
 import statistics
+import subprocess
+import sys
+import tempfile
 from collections import Counter
 from functools import partial
 from heapq import nsmallest
@@ -18,15 +21,22 @@ from tests.benchmarks.timing import print_table, race, timed
 from tests.benchmarks.workload import grown, real_text
 
 QUERIES = 100
+PEER = "contextweaver==0.18.2"
 
 
 def run(data: Path | None) -> None:
     folder = data and next(data.rglob("cw-gold"), None)
-    if folder:
-        _recall(folder)
-    else:
-        print("Recall not run: it needs --data with the set cw-gold in it.\n")
-    _speed()
+    with tempfile.TemporaryDirectory() as apart:
+        # It accepts only an older MCP SDK than the gateway's, so it is installed apart.
+        install = [sys.executable, "-m", "pip", "install", "-q", "--target", apart, PEER]
+        subprocess.run(install, check=True)
+        sys.path.append(apart)
+        if folder:
+            _recall(folder)
+        else:
+            print("Recall not run: it needs --data with the set cw-gold in it.\n")
+        _speed()
+        sys.path.remove(apart)
     _beside_flat(data)
     _growth()
 
@@ -92,10 +102,11 @@ def _speed():
 def _both_searches(entries):
     """The best ten positions and scores: down the graph, and straight from the postings."""
     tree = Router({"entries": entries}, "tree")._strategy
-    index, everything, half = tree._index, tree.corpus.everything, UNIT // 2
+    everything, half = tree.corpus.everything, UNIT // 2
+    index = tree._indexes[everything.flags]
 
     def weights(problem):
-        return index.vectors.of_problem(Counter(terms(problem)), everything).items()
+        return index.vectors.of_problem(Counter(terms(problem))).items()
 
     def by_tree(problem):
         bounds = [(asked, index.bounds(term, everything)) for term, asked in weights(problem)]

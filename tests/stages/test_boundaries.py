@@ -125,13 +125,11 @@ def test_a_hidden_entry_appears_nowhere(runs):
             assert entry in case.visible or not [s for s in untold if s in everything], case.problem
 
 
-@pytest.mark.parametrize("strategy", ["tiered", "scoped", "rules"])
-def test_without_word_statistics_a_hidden_entrys_text_changes_nothing(strategy):
-    for case in map(make_case, range(CASE_COUNT)):
-        blank = {"display_name": "", "description": "", "body": "", "tags": [], "codes": []}
+def test_a_hidden_entrys_text_changes_nothing(runs):
+    blank = {"display_name": "", "description": "", "body": "", "tags": [], "codes": []}
+    for case, result in runs:
         blanked = [entry if entry in case.visible else entry | blank for entry in case.entries]
-        records = [route(strategy, entries, case).to_dict() for entries in (case.entries, blanked)]
-        assert records[0] == records[1]
+        assert route(result.strategy, blanked, case).to_dict() == result.to_dict()
 
 
 def test_why_not_gives_only_the_stage_of_a_hidden_entry(runs):

@@ -1,8 +1,9 @@
-"""A choice graph over a corpus, with each term's best weight below each branch."""
+"""A choice graph over the visible entries, with each term's best weight below each branch."""
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from itertools import compress
 from typing import NamedTuple
 
 from router.basics.errors import GraphBuildError, describe
@@ -10,7 +11,7 @@ from router.index.corpus import Corpus
 from router.index.mask import Mask
 from router.strategies.tree.builder import TreeBuilder, common_words, segments
 from router.strategies.tree.graph import ChoiceGraph
-from router.strategies.tree.vectors import TfIdf
+from router.strategies.tree.vectors import TfIdf, summary_of
 
 # For one term: each branch's children that have it, with their best weights.
 Bounds = dict[int, dict[int, int]]
@@ -26,9 +27,9 @@ class Layout(NamedTuple):
     children: list[list[int]]
 
 
-def layout_of(corpus: Corpus, graph: ChoiceGraph) -> Layout:
+def _layout_of(corpus: Corpus, visible: Mask, graph: ChoiceGraph) -> Layout:
     items = set(graph.items())
-    missing = corpus.position_of.keys() - items
+    missing = set(compress(corpus.slugs, visible.flags)) - items
     if missing:
         raise GraphBuildError(f"the graph lacks the entry {describe(min(missing))}; build it again")
     branches = [node for node in graph.nodes() if node not in items]
@@ -40,10 +41,10 @@ def layout_of(corpus: Corpus, graph: ChoiceGraph) -> Layout:
 
 
 class TreeIndex:
-    def __init__(self, corpus: Corpus, layout: Layout) -> None:
+    def __init__(self, corpus: Corpus, vectors: TfIdf, layout: Layout) -> None:
         self._entries = corpus.entries
         self.size = size = corpus.size
-        self.vectors = corpus.derived(TfIdf)
+        self.vectors = vectors
         self.root, self._item_count, branches, labels, children = layout
         self.ids = [*corpus.slugs, *branches]
         gone = len(self.ids)
@@ -87,7 +88,7 @@ class TreeIndex:
                     yield child
 
     def label(self, branch: int, visible: Mask) -> str:
-        """A branch's label, made afresh if it may have been drawn from a hidden entry."""
+        """A branch's label. In a caller's graph, one that may tell of a hidden entry is remade."""
         label = self._labels[branch]
         if branch == self.root or visible.count == self._item_count:
             return label
@@ -118,13 +119,23 @@ def _byte_size(bounds: Bounds) -> int:
     return 64 + 260 * len(bounds) + 70 * sum(map(len, bounds.values()))
 
 
-def built_index(corpus: Corpus, max_children: int) -> TreeIndex:
-    """The index over the graph that `TreeBuilder` makes of a corpus."""
+def tree_indexes(
+    corpus: Corpus, max_children: int, graph: ChoiceGraph | None = None
+) -> Mapping[bytes, TreeIndex]:
+    """By the flags of the visible entries: their own weights and, unless one is given, graph."""
 
-    def build() -> bytes:
-        by_entry = corpus.derived(TfIdf).by_entry()
-        graph = TreeBuilder(max_children).arrange(corpus.entries, by_entry)
-        return json.dumps(layout_of(corpus, graph)).encode()
+    def index_of(flags: bytes) -> TreeIndex:
+        visible = Mask(int.from_bytes(flags, "little"), corpus.size)
+        vectors = TfIdf(corpus, visible)
+        if graph is not None:
+            return TreeIndex(corpus, vectors, _layout_of(corpus, visible, graph))
 
-    saved = corpus.summary(f"tree_layout_{max_children}", build)
-    return TreeIndex(corpus, Layout(*json.loads(saved)))
+        def build() -> bytes:
+            entries = map(corpus.entries.__getitem__, visible)
+            built = TreeBuilder(max_children).arrange(entries, compress(vectors.by_entry(), flags))
+            return json.dumps(_layout_of(corpus, visible, built)).encode()
+
+        saved = summary_of(corpus, visible, f"tree_layout_{max_children}", build)
+        return TreeIndex(corpus, vectors, Layout(*json.loads(saved)))
+
+    return corpus.cache(index_of, lambda index: 60 * index.size + 100 * len(index.parent))

@@ -31,7 +31,7 @@ class TreeRanking(PlainRanking):
         self._problem = problem
         self._visible = run.visible
         self._term_count = len(counts)
-        self._asked = index.vectors.of_problem(counts, run.visible)
+        self._asked = index.vectors.of_problem(counts)
         self._weights = [(w, index.bounds(t, run.candidates)) for t, w in self._asked.items()]
         self._beam = beam
         self._labels: dict[int, str] = {}

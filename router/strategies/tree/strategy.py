@@ -16,10 +16,10 @@ from router.stages.run import Run, counts
 from router.strategies.base import Strategy
 from router.strategies.tree.cards import cards
 from router.strategies.tree.graph import ChoiceGraph
-from router.strategies.tree.index import TreeIndex, built_index, layout_of
+from router.strategies.tree.index import TreeIndex, tree_indexes
 from router.strategies.tree.ranking import TreeRanking
 from router.strategies.tree.search import Beam
-from router.strategies.tree.vectors import TfIdf
+from router.strategies.tree.vectors import FIELDS
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ class Tree(Strategy[TreeSettings]):
     )
 
     def search(self, run: Run) -> Ranking | Stopped:
-        fields = self.corpus.derived(TfIdf).fields
+        fields = list(map(self.corpus.postings, FIELDS))
         problem, found = read_problem(self.with_synonyms(run.query.problem), fields, run.visible)
         asked = Counter(found)
         run.step("terms", "terms", {"tokens": list(asked)})
@@ -80,11 +80,12 @@ class Tree(Strategy[TreeSettings]):
         run.step("empty", "has_tokens", {"out": run.candidates.count})
 
         run.filter()
-        ranking = TreeRanking(self._index, run, problem, asked, self._beam)
+        index = self._indexes[run.visible.flags]
+        ranking = TreeRanking(index, run, problem, asked, self._beam)
         size = run.candidates.count
         if size:
             run.step("beam", "searched", lambda: _beam_detail(ranking, size))
-            run.step("reopen", "searched", lambda: _reopen_detail(ranking, size, self._index))
+            run.step("reopen", "searched", lambda: _reopen_detail(ranking, size, index))
             run.step("evidence", "applied", lambda: counts(size, ranking.count()))
         return ranking
 
@@ -93,10 +94,10 @@ class Tree(Strategy[TreeSettings]):
         return Beam(self.settings.beam_width, self.settings.max_depth, self.settings.confidence_gap)
 
     @cached_property
-    def _index(self) -> TreeIndex:
+    def _indexes(self) -> Mapping[bytes, TreeIndex]:
         if self.settings.graph is None:
-            return self.corpus.derived(built_index, self.settings.max_children)
-        return TreeIndex(self.corpus, layout_of(self.corpus, self.settings.graph))
+            return self.corpus.derived(tree_indexes, self.settings.max_children)
+        return tree_indexes(self.corpus, self.settings.max_children, self.settings.graph)
 
 
 def _beam_detail(ranking: TreeRanking, size: int) -> Detail:
@@ -115,5 +116,5 @@ def _reopen_detail(ranking: TreeRanking, size: int, index: TreeIndex) -> Detail:
         "reopened": ranking.branches(search.reopened),
         "pruned": ranking.branches(search.waiting),
         "nodes_scored": search.scored,
-        "nodes": len(index.ids),
+        "nodes": len(index.parent),
     }

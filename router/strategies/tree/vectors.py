@@ -3,7 +3,7 @@
 import math
 from array import array
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import chain
 
 from router.index.corpus import Corpus
@@ -21,48 +21,53 @@ def times(first: int, second: int) -> int:
 
 
 class TfIdf:
-    """Each term's weight in the entries that have it, worked out when it is first asked for."""
+    """Each term's weight in the visible entries that have it, worked out when first asked for."""
 
-    def __init__(self, corpus: Corpus) -> None:
-        self._size = corpus.size
+    def __init__(self, corpus: Corpus, visible: Mask) -> None:
+        self._visible = visible
         self.fields = list(filter(None, map(corpus.postings, FIELDS)))
-        self._lengths = array("Q", corpus.summary("tree_lengths", self._vector_lengths))
+        self._lengths = array("Q", summary_of(corpus, visible, "tree_lengths", self._all_lengths))
         # A term's idf, and the positions and weights of the entries that have it.
         self.terms = corpus.cache(self._term, lambda found: 300 + 8 * len(found[1]))
 
-    def of_problem(self, counts: Mapping[str, int], visible: Mask) -> dict[str, int]:
-        """The weights of a problem's terms. One that only hidden entries have is as if unknown."""
-        is_visible, found = visible.flags.__getitem__, self.terms
-        known = {t: found[t][0] for t in counts if any(map(is_visible, found[t][1]))}
-        unknown = self._idf(0)
-        raw = {term: count * known.get(term, unknown) for term, count in counts.items()}
+    def of_problem(self, counts: Mapping[str, int]) -> dict[str, int]:
+        """The weights of a problem's known terms. Unknown ones only lengthen its vector."""
+        raw = {term: count * self.terms[term][0] for term, count in counts.items()}
         length = _length(raw.values())
-        return {term: raw[term] * UNIT // length for term in known}
+        return {term: raw[term] * UNIT // length for term in counts if self.terms[term][1]}
 
     def by_entry(self) -> list[dict[str, int]]:
-        """Every entry's term counts, read back from the index."""
-        counted: list[dict[str, int]] = [{} for _ in range(self._size)]
+        """Each entry's term counts, read back from the index. A hidden entry has none."""
+        flags = self._visible.flags
+        counted: list[dict[str, int]] = [{} for _ in flags]
         for field in self.fields:
             for term, (positions, counts) in field.items():
-                for own, count in zip(map(counted.__getitem__, positions), counts, strict=True):
-                    own[term] = own.get(term, 0) + count
+                for position, count in zip(positions, counts, strict=True):
+                    if flags[position]:
+                        own = counted[position]
+                        own[term] = own.get(term, 0) + count
         return counted
 
     def _term(self, term: str) -> tuple[int, Sequence[int], Sequence[int]]:
-        counts, lengths = summed(self.fields, term), self._lengths
+        flags, lengths = self._visible.flags, self._lengths
+        counts = {at: n for at, n in summed(self.fields, term).items() if flags[at]}
         idf = self._idf(len(counts))
-        unit = idf * UNIT
-        weights = [(unit if n == 1 else n * unit) // lengths[at] for at, n in counts.items()]
+        weights = [n * idf * UNIT // lengths[at] for at, n in counts.items()]
         return idf, array("I", list(counts)), array("I", weights)
 
-    def _vector_lengths(self) -> bytes:
+    def _all_lengths(self) -> bytes:
         counted = self.by_entry()
         idf = {term: self._idf(n) for term, n in Counter(chain.from_iterable(counted)).items()}
         lengths = [_length([n * idf[term] for term, n in own.items()]) for own in counted]
         return array("Q", lengths).tobytes()
 
     def _idf(self, frequency: int) -> int:
-        return round((1 + math.log((self._size + 1) / (frequency + 1))) * UNIT)
+        return round((1 + math.log((self._visible.count + 1) / (frequency + 1))) * UNIT)
+
+
+def summary_of(corpus: Corpus, visible: Mask, name: str, make: Callable[[], bytes]) -> bytes:
+    """Only the whole corpus's is saved, since there may be any number of scopes."""
+    return corpus.summary(name, make) if visible.count == corpus.size else make()
 
 
 def _length(values: Iterable[int]) -> int:
