@@ -1,17 +1,20 @@
-"""The log of real use, a JSON line for each turn, search and use of an entry."""
+"""The log of real use, a JSON line for each turn, search and use of an entry.
+
+`evaluation/usage.py` reads it.
+"""
 
 import json
 import os
 import re
 import stat
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from datetime import datetime, timezone
 from hashlib import sha256
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from router.agent.suggestion import Suggestion
-from router.basics.errors import CatalogError, RouterError
+from router.basics.errors import RouterError
 
 # "typed" is the person's own /name or $name. The others are the agent's doing.
 How = Literal["invoked", "read", "called", "typed"]
@@ -73,44 +76,6 @@ class Log(NamedTuple):
             _append(path, text.encode(errors="backslashreplace"), 0o600)
         except OSError as error:
             raise RouterError(f"the log {self.path} cannot be written ({error.strerror})") from None
-
-
-class Event(NamedTuple):
-    """A line of a log. `slugs` are a turn's cards, a search's results, or the one entry used."""
-
-    kind: str
-    line: int
-    slugs: tuple[str, ...]
-    fields: Mapping[str, Any]
-
-
-_SLUGS_UNDER = {"prompt": "suggested", "failure": "suggested", "search": "found", "use": "slug"}
-_TYPES = {"problem": str, "host": str, "conversation": str, "time": str, "how": str}
-_CONTAINERS = {"paths": list, "scope": dict, "withheld": dict}
-
-
-def read_log(path: str) -> Iterator[Event | None]:
-    """Each line's event, or None for a line that is torn or another program's."""
-    try:
-        with open(path, "rb") as file:
-            yield from (_event(line, n) for n, line in enumerate(file, 1) if line.strip())
-    except OSError as error:
-        raise CatalogError(f"{path}: cannot be read ({error.strerror})") from None
-
-
-def _event(line: bytes, number: int) -> Event | None:
-    try:
-        fields = json.loads(line)
-        kind = fields.get("event", "prompt")
-        slugs = [fields["slug"]] if kind == "use" else fields[_SLUGS_UNDER[kind]]
-    except (ValueError, RecursionError, AttributeError, KeyError, TypeError):
-        return None
-    is_sound = (
-        isinstance(slugs, list)
-        and all(isinstance(fields.get(k, t()), t) for k, t in (_TYPES | _CONTAINERS).items())
-        and all(isinstance(text, str) for text in (*slugs, *fields.get("paths", ())))
-    )
-    return Event(kind, number, tuple(slugs), fields) if is_sound else None
 
 
 def _append(path: Path, line: bytes, mode: int = 0o666) -> None:

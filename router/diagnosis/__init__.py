@@ -1,7 +1,7 @@
 """Why was mine not picked, or picked wrongly? The stage, the words, and a proven edit."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from typing import Any
 
 from router.api.core import BaseRouter
@@ -14,6 +14,7 @@ from router.diagnosis.trial import DELIVERED, Trial
 from router.diagnosis.wording import LONGEST_SKILL_DESCRIPTION, as_written, is_too_long
 from router.evaluation.files import load_queries
 from router.evaluation.queries import Labelled
+from router.evaluation.scoring import WITHHELD, Ask, ask_router
 from router.model import fate
 from router.model.query import OPTION_NAMES, Query
 from router.text.globs import path_segments
@@ -36,8 +37,15 @@ _TOO_LONG = (
 _ALWAYS_IN = "No wording changes that: unpin the entry, or narrow its globs."
 
 
-def diagnose(router: BaseRouter, slug: str, problem: str, options: Mapping[str, Any]) -> Diagnosis:
-    """The answer of `Router.why_not`."""
+def diagnose(
+    router: BaseRouter,
+    slug: str,
+    problem: str,
+    options: Mapping[str, Any],
+    ask: Ask = ask_router,
+    told: Set[str] = frozenset(),
+) -> Diagnosis:
+    """The answer of `Router.why_not`. `ask` may be a hook, which has `told` some cards."""
     for name in options.keys() - _OPTION_NAMES:
         raise RouteError(f"why_not has no option {name!r}.{did_you_mean(name, _OPTION_NAMES)}")
     if not isinstance(slug, str):
@@ -60,11 +68,13 @@ def diagnose(router: BaseRouter, slug: str, problem: str, options: Mapping[str, 
         raise RouteError(f"unwanted must be True or False, not {describe(unwanted)}")
     # Every trial must see the same day and the same lists, however they were given.
     fixed = {"now": query.now, "paths": query.paths, "kinds": query.kinds}
-    trial = Trial(router, slug, problem, routing | fixed, queries)
-    found = Diagnosis(slug, *trial.before.fate_of(slug), unwanted=unwanted)
+    trial = Trial(router, slug, problem, routing | fixed, queries, ask, told)
+    found = Diagnosis(slug, trial.unedited.outcome, trial.unedited.reason, unwanted=unwanted)
     if found.stage in fate.HIDDEN:
         return found
     found = _placed(found, trial)
+    if found.stage == WITHHELD and not wordings:
+        return found
     if wordings:
         return _reworded(found, trial, wordings, bool(options.get("replace")))
     found = _kept_out(found, trial) if unwanted else _brought_in(found, trial)
@@ -76,7 +86,7 @@ def diagnose(router: BaseRouter, slug: str, problem: str, options: Mapping[str, 
 def _placed(found: Diagnosis, trial: Trial) -> Diagnosis:
     result = trial.before
     row = result.row_of(found.slug)
-    is_behind = found.stage not in (fate.FILTER, fate.GLOB, fate.SELECTED, fate.ALWAYS)
+    is_behind = found.stage not in (fate.FILTER, fate.GLOB, fate.SELECTED, fate.ALWAYS, WITHHELD)
     has_gap = is_behind and not found.unwanted and result.rows
     return found._replace(
         rank=result.rank_of(found.slug),
@@ -144,7 +154,7 @@ def _labelled(router: BaseRouter, slug: str, given: object) -> Sequence[Labelled
 
 
 def _is_against(query: Labelled, slug: str) -> bool:
-    return query.unwanted in (slug, None) and slug not in query.relevant
+    return query.unwanted in (slug, None) and slug not in (*query.relevant, *query.allowed)
 
 
 def _skipped_file(notices: list[Notice], slug: str) -> Notice | None:

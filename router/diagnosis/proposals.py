@@ -90,7 +90,7 @@ def _past_budget(trial: Trial) -> Iterator[Proposal]:
     def fits(budget: int) -> bool:
         return trial.tried(raised(budget)).outcome in DELIVERED
 
-    spent = trial.result(raised(_BOUNDLESS)).budget
+    spent = trial.reply(raised(_BOUNDLESS)).result.budget
     # Summaries and marks can make a budget of just what was spent fall short, so there is slack.
     low, high = trial.options["budget"], 2 * (spent["used"] if spent else 0) + 100
     yield raised(bisect_left(range(high), True, low, key=fits))

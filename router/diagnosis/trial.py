@@ -1,11 +1,10 @@
 """Routing again with an edit, on a copy, to see what it really does."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from functools import cached_property
 from typing import Any
 
 from router.api.core import BaseRouter
-from router.api.result import Result
 from router.catalog import Catalog
 from router.diagnosis.report import Proposal
 from router.evaluation import scoring
@@ -25,6 +24,8 @@ class Trial:
         problem: str,
         options: Mapping[str, Any],
         queries: Sequence[Labelled] = (),
+        ask: scoring.Ask = scoring.ask_router,
+        told: Set[str] = frozenset(),
     ) -> None:
         # Trials are not traffic, so they must not use up the caller's allowance of upgrades.
         is_limited = getattr(router.settings, "limiter", None) is not None
@@ -32,10 +33,12 @@ class Trial:
         self.entry = router.catalog.get(slug)
         self.problem = problem
         self.options = options
-        self.before = self.router.route(problem, **options)
+        self._ask, self._told = ask, told
+        reply = ask(self.router, problem, options, told)
+        self.before = reply.result
         # A strategy that routes on something else when the problem is empty records what it used.
         self.routed_text: str = getattr(self.before, "q_used", problem)
-        self.unedited = self._with_outcome(Proposal(""), self.before)
+        self.unedited = self._with_outcome(Proposal(""), reply)
         self.withheld: list[Proposal] = []
         self._queries = queries
         self._last: tuple[Mapping[str, Any], BaseRouter] = {}, self.router
@@ -49,16 +52,17 @@ class Trial:
             self._last = edit.entry_changes, router
         return router.using(**edit.setting_changes) if edit.setting_changes else router
 
-    def result(self, edit: Proposal) -> Result:
-        return self.router_with(edit).route(self.problem, **{**self.options, **edit.option_changes})
+    def reply(self, edit: Proposal) -> scoring.Reply:
+        options = {**self.options, **edit.option_changes}
+        return self._ask(self.router_with(edit), self.problem, options, self._told)
 
     def tried(self, edit: Proposal) -> Proposal:
         """The edit with its outcome filled in."""
-        return self._with_outcome(edit, self.result(edit))
+        return self._with_outcome(edit, self.reply(edit))
 
-    def _with_outcome(self, edit: Proposal, result: Result) -> Proposal:
-        slug = self.entry.slug
-        (stage, reason), row = result.fate_of(slug), result.row_of(slug)
+    def _with_outcome(self, edit: Proposal, reply: scoring.Reply) -> Proposal:
+        slug, result = self.entry.slug, reply.result
+        (stage, reason), row = reply.fate_of(slug), result.row_of(slug)
         rank, score = result.rank_of(slug), row.score if row else None
         return edit._replace(outcome=stage, reason=reason, rank=rank, score=score)
 
@@ -83,5 +87,5 @@ class Trial:
 
     def _cases(self, edit: Proposal) -> list[dict[str, Any]]:
         options = {**self.options, **edit.option_changes}
-        answers = scoring.answer_all(self.router_with(edit), self._queries, options, 1)
+        answers = scoring.answer_all(self.router_with(edit), self._queries, options, 1, self._ask)
         return [answer.to_dict() for answer in answers]

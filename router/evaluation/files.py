@@ -6,8 +6,10 @@ from collections.abc import Callable, Iterator, Sequence
 
 from router.basics.errors import CatalogError
 from router.catalog import Catalog
-from router.catalog.files import read_bytes, read_text
+from router.catalog.files import decode, read_bytes
 from router.evaluation.queries import Labelled, has_trigger_tests, read_queries
+from router.evaluation.records import log_records
+from router.evaluation.usage import read_log
 
 _SUFFIXES = (".json", ".jsonl", ".csv", ".tsv")
 _TRIGGER_KEY = re.compile(rb"should[_ -]?trigger", re.IGNORECASE)
@@ -37,10 +39,12 @@ def load_queries(
         if (real := os.path.realpath(file)) in seen:
             continue
         seen.add(real)
-        text = read_text(file)
-        if file in named or has_trigger_tests(text, file):
+        data = read_bytes(file, file)
+        if file in named and (log := read_log(data, file)).events:
+            read[file] = read_queries(log_records(log, file, warn), file, catalog, skill, warn)
+        elif file in named or has_trigger_tests(decode(data, file), file):
             whose = skill or _skill_of(file, catalog, homes) or last_resort
-            read[file] = read_queries(text, file, catalog, whose, warn)
+            read[file] = read_queries(decode(data, file), file, catalog, whose, warn)
     if not read:
         where = ", ".join(paths) or "the skills' folders"
         raise CatalogError(
@@ -49,7 +53,11 @@ def load_queries(
         )
     if len(read) == 1:
         return next(iter(read.values()))
-    return [q._replace(id=f"{file}#{q.id}") for file, queries in read.items() for q in queries]
+    return [
+        q._replace(id=f"{file}#{q.id}", conversation=q.conversation and f"{file}#{q.conversation}")
+        for file, queries in read.items()
+        for q in queries
+    ]
 
 
 def _folders(catalog: Catalog, homes: dict[str, str]) -> list[str]:

@@ -12,7 +12,13 @@ from router.catalog.files import parse_json
 from router.catalog.readers import cells
 from router.catalog.readers.dates import iso_date, puts_day_first
 from router.catalog.readers.spelling import by_fold, fold
-from router.evaluation.records import LABEL_KEYS, PROBLEM_KEYS, SKILL_KEYS, Record, read_records
+from router.evaluation.records import (
+    LABEL_KEYS,
+    PROBLEM_KEYS,
+    SKILL_KEYS,
+    QueryRecord,
+    read_records,
+)
 from router.model.query import CONTEXT_KEYS, OPTION_NAMES
 from router.text.display import counted
 
@@ -20,7 +26,9 @@ Fields = dict[str, Any]
 
 _EXAMPLE = '{"problem": "renew a certificate", "relevant": ["tls-renew"]}'
 _NAMES = {
-    **by_fold(("id", "suggested", *PROBLEM_KEYS, *LABEL_KEYS, *OPTION_NAMES)),
+    **by_fold(
+        ("id", "suggested", "allowed", "conversation", *PROBLEM_KEYS, *LABEL_KEYS, *OPTION_NAMES)
+    ),
     **dict.fromkeys(SKILL_KEYS, "skill"),
     **{fold(key): f"scope.{key}" for key in SCOPE_KEYS},
     **{lead + fold(key): f"context.{key}" for key in CONTEXT_KEYS for lead in ("", "context")},
@@ -46,6 +54,7 @@ class Labelled(NamedTuple):
 
     With none, nothing should be routed; or, given `unwanted`, anything but that entry may be.
     `options` are those of `route`, and `scope.KEY` or `context.KEY` for one value inside those.
+    `allowed` slugs count neither way. It `is_from_use` if its labels are what an agent used.
     """
 
     id: str
@@ -54,6 +63,9 @@ class Labelled(NamedTuple):
     options: Mapping[str, Any]
     place: str
     unwanted: str | None = None
+    allowed: tuple[str, ...] = ()
+    conversation: str = ""
+    is_from_use: bool = False
 
     def options_over(self, shared: Mapping[str, Any]) -> dict[str, Any]:
         """The options to route with, given those that every problem shares."""
@@ -66,17 +78,17 @@ class Labelled(NamedTuple):
 
 
 def read_queries(
-    text: str,
+    source: str | list[QueryRecord],
     origin: str,
     slugs: Container[str] = (),
     skill: str | None = None,
     warn: Callable[[str], object] = lambda warning: None,
 ) -> list[Labelled]:
-    """Every labelled problem in a file's text.
+    """Every labelled problem in a file's text, or in its records.
 
     `slugs` tells a slug with a comma from a list. `skill` is whom `should_trigger` speaks of.
     """
-    records = list(read_records(text, origin))
+    records = list(read_records(source, origin)) if isinstance(source, str) else source
     if not records:
         raise CatalogError(f"{origin} has no problems; write one a line, such as {_EXAMPLE}")
     read = [_fields(record) for record in records]
@@ -84,12 +96,12 @@ def read_queries(
     queries: dict[str, Labelled] = {}
     unlabelled = []
     for number, (record, fields) in enumerate(zip(records, read, strict=True), 1):
-        # The hook logs what it `suggested`, and people label such a log a few lines at a time.
+        # The hook logs what it `suggested`, and on some hosts only a person can label that.
         if "suggested" in fields and not fields.keys() & LABEL_KEYS:
             unlabelled.append(record.place)
             continue
         fields = {"id": number, "skill": skill} | _filled(fields, record.place, day_first)
-        query = _labelled(fields, record.place, slugs)
+        query = _labelled(fields, record.place, slugs)._replace(is_from_use=record.is_from_use)
         if queries.setdefault(query.id, query) is not query:
             raise CatalogError(f"{query.place}: the id {query.id!r} is repeated; make it unique")
     if not queries:
@@ -115,7 +127,7 @@ def _asks_nothing(query: Labelled) -> bool:
     return not (query.problem.strip() or others)
 
 
-def _pairs(record: Record) -> list[tuple[str, Any]]:
+def _pairs(record: QueryRecord) -> list[tuple[str, Any]]:
     if not record.is_row and not isinstance(record.value, dict):
         shown = describe(record.value)
         raise CatalogError(f"{record.place} must be an object such as {_EXAMPLE}, not {shown}")
@@ -129,7 +141,7 @@ def _name_of(key: str) -> str | None:
     return _NAMES.get(fold(key))
 
 
-def _fields(record: Record) -> Fields:
+def _fields(record: QueryRecord) -> Fields:
     """A record's known keys in their usual spelling, with cells turned into values."""
     fields: Fields = {}
     converters = _FROM_CELL if record.is_row else _FROM_TEXT
@@ -161,17 +173,28 @@ def _labelled(fields: Fields, place: str, slugs: Container[str]) -> Labelled:
     problem = next(fields[key] for key in PROBLEM_KEYS if key in fields)
     options = {k: v for k, v in fields.items() if k.partition(".")[0] in OPTION_NAMES}
     try:
-        query = Labelled(values.label(fields["id"]), values.text(problem), (), options, place)
+        query = Labelled(
+            values.label(fields["id"]),
+            values.text(problem),
+            (),
+            options,
+            place,
+            allowed=_slugs(fields.get("allowed"), place, slugs),
+            conversation=str(fields.get("conversation", "")),
+        )
         if "shouldtrigger" in fields and "relevant" not in fields:
             return _as_trigger_test(query, fields["shouldtrigger"], fields["skill"])
         relevant = fields.get("relevant", fields.get("expected"))
-        if isinstance(relevant, str) and relevant not in slugs:
-            is_list = relevant.startswith("[")
-            relevant = parse_json(relevant, place) if is_list else re.split(r"[,;|\n]", relevant)
-        listed = (slug.strip() for slug in values.labels([] if relevant is None else relevant))
-        return query._replace(relevant=tuple(dict.fromkeys(filter(None, listed))))
+        return query._replace(relevant=_slugs(relevant, place, slugs))
     except values.BadValue as error:
         raise CatalogError(f"{place}: a value {error}; write it as {_EXAMPLE}") from None
+
+
+def _slugs(given: object, place: str, known: Container[str]) -> tuple[str, ...]:
+    if isinstance(given, str) and given not in known:
+        given = parse_json(given, place) if given.startswith("[") else re.split(r"[,;|\n]", given)
+    listed = (slug.strip() for slug in values.labels([] if given is None else given))
+    return tuple(dict.fromkeys(filter(None, listed)))
 
 
 def _as_trigger_test(query: Labelled, given: object, skill: object) -> Labelled:
@@ -189,7 +212,7 @@ def _as_trigger_test(query: Labelled, given: object, skill: object) -> Labelled:
     return query._replace(relevant=(slug,)) if should_trigger else query._replace(unwanted=slug)
 
 
-def _near_misses(records: list[Record]) -> Iterator[str]:
+def _near_misses(records: list[QueryRecord]) -> Iterator[str]:
     """Other keys are the author's own remarks, but one that looks like an option gets a word."""
     options = {k: v for k, v in _NAMES.items() if v.partition(".")[0] in OPTION_NAMES} | _FLAG_NAMES
     for key in dict.fromkeys(key for record in records for key, _ in _pairs(record)):

@@ -1,15 +1,18 @@
-"""The records of a queries file: JSON Lines, a JSON list or an object around one, CSV or TSV."""
+"""The records of a queries file: JSON Lines, a JSON list, a table, or a log of real use."""
 
 import csv
 import io
+import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from itertools import islice
 from typing import Any, NamedTuple
 
 from router.basics.errors import CatalogError
 from router.catalog.files import parse_json
 from router.catalog.readers.spelling import fold
+from router.evaluation.usage import LogFile, labels_from_use
 from router.text.display import counted
 
 # Folded, and the usual name first.
@@ -23,15 +26,16 @@ _OPENS_JSON = re.compile(r'\s*(?:\[\s*)?(?:\{\s*"|[\[{]\s*$)')
 _TOTAL = re.compile(r"(grand |sub)?totals?:?[\d\W]*", re.IGNORECASE)
 
 
-class Record(NamedTuple):
+class QueryRecord(NamedTuple):
     """`value` is an object's data, or a table row as pairs of heading and cell."""
 
     place: str
     value: Any
     is_row: bool = False
+    is_from_use: bool = False
 
 
-def read_records(text: str, origin: str) -> Iterator[Record]:
+def read_records(text: str, origin: str) -> Iterator[QueryRecord]:
     start = text.lstrip()[:1]
     if not start:
         return iter(())
@@ -40,16 +44,49 @@ def read_records(text: str, origin: str) -> Iterator[Record]:
     return _objects(text, origin) if start == "{" else _rows(text, origin)
 
 
-def _items(listed: list[Any], origin: str, shared: dict[str, Any]) -> Iterator[Record]:
+def log_records(log: LogFile, origin: str, warn: Callable[[str], object]) -> list[QueryRecord]:
+    """A log's prompts. A label that someone wrote on a line holds over what the agent used."""
+    inferred = dict(labels_from_use(log))
+    lines: dict[int, Any] = {
+        event.line: {"id": event.line, **event.fields}
+        for event in log.events
+        if "problem" in event.fields and (event.kind == "prompt" or _has_label(event.fields))
+    }
+    skipped = []
+    for number, text in log.foreign.items():
+        with suppress(ValueError, RecursionError):
+            if isinstance(added := json.loads(text), dict) and _has_label(added):
+                lines[number] = {"id": number, **added}
+        skipped += [number] * (number not in lines)
+    if not lines:
+        raise CatalogError(f"{origin} holds no prompts to route; log without --no-prompts")
+    if skipped:
+        count = counted(len(skipped), "line")
+        warn(f"{origin}: line {skipped[0]} is torn or not the log's; skipped {count} in all.")
+    return [
+        QueryRecord(f"{origin}: line {number}", inferred[number] | line, is_from_use=True)
+        if number in inferred and not _has_label(line)
+        else QueryRecord(f"{origin}: line {number}", line)
+        for number, line in sorted(lines.items())
+    ]
+
+
+def _has_label(fields: Mapping[str, Any]) -> bool:
+    return any(fold(key) in LABEL_KEYS for key in fields)
+
+
+def _items(listed: list[Any], origin: str, shared: dict[str, Any]) -> Iterator[QueryRecord]:
     for number, item in enumerate(listed, 1):
-        yield Record(f"{origin}: item {number}", shared | item if isinstance(item, dict) else item)
+        yield QueryRecord(
+            f"{origin}: item {number}", shared | item if isinstance(item, dict) else item
+        )
 
 
-def _objects(text: str, origin: str) -> Iterator[Record]:
+def _objects(text: str, origin: str) -> Iterator[QueryRecord]:
     lines = [(n, line) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
     if len(lines) > 1 and lines[0][1].rstrip(", \t").endswith("}"):
         for number, line in lines:
-            yield Record(f"{origin}: line {number}", parse_json(line, origin, number))
+            yield QueryRecord(f"{origin}: line {number}", parse_json(line, origin, number))
         return
     whole = parse_json(text, origin)
     lists = [v for v in whole.values() if isinstance(v, list) and v and isinstance(v[0], dict)]
@@ -57,10 +94,10 @@ def _objects(text: str, origin: str) -> Iterator[Record]:
         skill = {key: value for key, value in whole.items() if fold(key) in SKILL_KEYS}
         yield from _items([item for listed in lists for item in listed], origin, skill)
     else:
-        yield Record(f"{origin}: line {lines[0][0]}", whole)
+        yield QueryRecord(f"{origin}: line {lines[0][0]}", whole)
 
 
-def _rows(text: str, origin: str) -> Iterator[Record]:
+def _rows(text: str, origin: str) -> Iterator[QueryRecord]:
     header_line, separator = _find_header(text, origin)
     lines = islice(io.StringIO(text), header_line - 1, None)
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
@@ -78,7 +115,7 @@ def _rows(text: str, origin: str) -> Iterator[Record]:
                 )
             if _TOTAL.fullmatch(" ".join(cells).strip()):
                 raise CatalogError(f"{place} looks like a total and not a problem; remove it")
-            yield Record(place, list(zip(columns, cells, strict=False)), is_row=True)
+            yield QueryRecord(place, list(zip(columns, cells, strict=False)), is_row=True)
     except csv.Error as error:
         line = header_line - 1 + reader.line_num
         raise CatalogError(

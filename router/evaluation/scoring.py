@@ -1,6 +1,6 @@
 """A router's answers to labelled problems, and what they add up to."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from typing import Any, NamedTuple
 
 from router.api.core import BaseRouter
@@ -11,13 +11,41 @@ from router.evaluation.queries import Labelled
 from router.model import fate
 
 DEPTH = 10
+# The stage of a match to which a hook gave no card.
+WITHHELD = "withheld"
 _SLUGS_SUGGESTED_FOR = 20
+
+
+class Reply(NamedTuple):
+    """A result and, if a hook gave it, its `cards` and why other matches got none."""
+
+    result: Result
+    cards: Sequence[str] | None = None
+    withheld: Mapping[str, str] = {}
+
+    def fate_of(self, slug: str) -> fate.Fate:
+        if slug in self.withheld:
+            return fate.Fate(
+                WITHHELD, f"It matches, but gets no card: it is {self.withheld[slug]}."
+            )
+        return self.result.fate_of(slug)
+
+
+# Takes a problem, the options of `route`, and the cards that its conversation has had.
+Ask = Callable[[BaseRouter, str, Mapping[str, Any], Set[str]], Reply]
+
+
+def ask_router(
+    router: BaseRouter, problem: str, options: Mapping[str, Any], told: Set[str]
+) -> Reply:
+    return Reply(router.route(problem, **options))
 
 
 class Answer(NamedTuple):
     """What came back for one problem. `stage` is where its first relevant entry fell, on a miss.
 
-    `ranked` is `rows`, after any entry that the labels speak of and that is always included.
+    `ranked` is `rows` less the allowed ones, after any labelled entry that the agent has anyway.
+    `wrong_cards` is None unless a hook was asked.
     """
 
     query: Labelled
@@ -27,9 +55,11 @@ class Answer(NamedTuple):
     is_right: bool
     stage: str | None
     warnings: Sequence[str] = ()
+    wrong_cards: list[str] | None = None
 
     def to_dict(self) -> dict[str, Any]:
         query = self.query
+        takers = self.ranked if self.wrong_cards is None else self.wrong_cards
         rank = next((n for n, slug in enumerate(self.ranked, 1) if slug in query.relevant), None)
         return {
             "id": query.id,
@@ -38,40 +68,59 @@ class Answer(NamedTuple):
             **({"unwanted": query.unwanted} if query.unwanted else {}),
             "right": self.is_right,
             "rank": rank,
-            "taken_by": self.ranked[0] if self.ranked and not self.is_right else None,
+            "taken_by": takers[0] if takers and not self.is_right else None,
             "stage": self.stage,
+            **({} if self.wrong_cards is None else {"wrong_cards": self.wrong_cards}),
         }
 
 
 def answer_all(
-    router: BaseRouter, queries: Sequence[Labelled], options: Mapping[str, Any], k: int
+    router: BaseRouter,
+    queries: Sequence[Labelled],
+    options: Mapping[str, Any],
+    k: int,
+    ask: Ask = ask_router,
 ) -> list[Answer]:
-    """Route each problem, deep enough to measure."""
+    """Ask each problem, deep enough to measure, with the cards of its conversation so far."""
     shared = {**options, "limit": max(k, DEPTH)} if options.get("limit") is None else options
+    memory: dict[str, set[str]] = {}
     answers = []
     for query in queries:
+        told = memory.setdefault(query.conversation, set()) if query.conversation else set()
         try:
-            result = router.route(query.problem, **query.options_over(shared))
+            reply = ask(router, query.problem, query.options_over(shared), told)
         except RouteError as error:
             raise RouteError(f"{query.place}: {error}") from None
-        answers.append(_judged(query, result, [s for s in query.relevant if s in router.catalog]))
+        known = next((slug for slug in query.relevant if slug in router.catalog), None)
+        answers.append(_judged(query, reply, told, known))
+        told.update(reply.cards or ())
     return answers
 
 
-def _judged(query: Labelled, result: Result, known: Sequence[str]) -> Answer:
-    included = [i.slug for i in result.always if i.slug in (*query.relevant, query.unwanted)]
-    rows = [row.slug for row in result.rows]
-    ranked = included + rows
-    if query.relevant:
-        is_right = bool(ranked) and ranked[0] in query.relevant
-    else:
-        is_right = not ranked or query.unwanted not in (None, ranked[0])
-    stage = result.fate_of(known[0]).stage if known and not is_right else None
-    confidences = [1.0] * len(included) + [row.confidence or 0 for row in result.rows]
-    warnings = list(result.warnings)
-    if stage in fate.HIDDEN:
-        warnings.append(f"{known[0]!r} can never be found. {result.fate_of(known[0]).reason}")
-    return Answer(query, rows, ranked, confidences, is_right, stage, warnings)
+def _judged(query: Labelled, reply: Reply, told: Set[str], known: str | None) -> Answer:
+    """A router is right by its first row. A hook is right if all its cards are, and none lacks."""
+    result, cards = reply.result, reply.cards
+    rows = [row for row in result.rows if cards is None or row.slug in cards]
+    counted = [row for row in rows if row.slug in query.relevant or row.slug not in query.allowed]
+    always = [item.slug for item in result.always if cards is None or item.slug in cards]
+    included = [slug for slug in query.relevant if slug in told]
+    included += [slug for slug in always if slug in (*query.relevant, query.unwanted)]
+    ranked = included + [row.slug for row in counted]
+    judged = ranked[:1] if cards is None else ranked
+    wrong = [s for s in judged if s not in query.relevant and query.unwanted in (None, s)]
+    is_met = not query.relevant or any(slug in query.relevant for slug in judged)
+    stage, reason = reply.fate_of(known) if known and not is_met else (None, "")
+    never = [f"{known!r} can never be found. {reason}"] * (stage in fate.HIDDEN)
+    return Answer(
+        query,
+        [row.slug for row in rows],
+        ranked,
+        [1.0] * len(included) + [row.confidence or 0 for row in counted],
+        is_met and not wrong,
+        stage,
+        [*result.warnings, *never],
+        None if cards is None else wrong,
+    )
 
 
 def report(router: BaseRouter, answers: Sequence[Answer], k: int) -> dict[str, Any]:
@@ -86,14 +135,23 @@ def report(router: BaseRouter, answers: Sequence[Answer], k: int) -> dict[str, A
         "answerable_count": len(runs),
         "should_not_match_count": len(refusable),
         "k": k,
-        "top_1": metrics.mean(a.is_right for a in answers if a.query.relevant),
+        "top_1": metrics.mean(case["rank"] == 1 for case in cases if case["relevant"]),
         "recall_at_k": metrics.mean(metrics.recall(*run, k) for run in runs),
         "mrr": metrics.mean(metrics.reciprocal_rank(*run) for run in runs),
         "ndcg": metrics.mean(metrics.ndcg(*run, DEPTH) for run in runs),
         "false_routes": sum(not answer.is_right for answer in refusable),
+        **(_hook_measures(cases) if "wrong_cards" in cases[0] else {}),
+        "labelled_from_use": sum(answer.query.is_from_use for answer in answers),
         "misses": [case for case in cases if not case["right"]],
         "cases": cases,
         "warnings": [*_unknown_slugs(router, answers), *_routing_warnings(answers)],
+    }
+
+
+def _hook_measures(cases: Sequence[Mapping[str, Any]]) -> dict[str, int]:
+    return {
+        "wrong_turns": sum(bool(case["wrong_cards"]) for case in cases),
+        "needs_met": sum(case["rank"] is not None for case in cases),
     }
 
 
