@@ -32,9 +32,9 @@ class Result:
         selected: list[dict[str, Any]]
         dropped: list[dict[str, Any]]
 
-    def __init__(self, strategy: Strategy[Any], query: Query | Run) -> None:
+    def __init__(self, strategy: Strategy[Any], query: Query) -> None:
         """Route the query."""
-        delivery = strategy.answer(query.query if isinstance(query, Run) else query)
+        delivery = strategy.answer(query)
         run = delivery.run
         self._kind = type(strategy)
         self._live: tuple[Strategy[Any], Delivery] | None = strategy, delivery

@@ -51,8 +51,6 @@ class Run:
         self.by_path: PathMatches | None = None
         # Entries settled outside the ranking: their fate, and the label of the exit they took.
         self.settled: dict[int, tuple[Fate, str]] = {}
-        if pins is None:
-            return
 
         if trace_idle or corpus.scopes or corpus.size < corpus.catalog_size:
             self._partition()
@@ -61,10 +59,8 @@ class Run:
         if query.paths:
             self._match_paths()
 
-    def finish(self) -> None:
-        pass
-
-    def step(self, stage: str, outcome: str, detail: LazyDetail | None = None) -> None:
+pins: Pins | None = None,
+        trace_idle: bool = False,    def step(self, stage: str, outcome: str, detail: LazyDetail | None = None) -> None:
         """Record a step. Pass a function for a detail that is costly to work out."""
         self.steps.append((stage, outcome, detail or {}))
 

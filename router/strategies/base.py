@@ -47,9 +47,6 @@ class Strategy(ABC, Generic[AnySettings]):
         run = Run(self.corpus, self.costs, query, self._pins, self.trace_idle)
         return Delivery(run, self.search(run), self.default_limit)
 
-    def route(self, run: Run) -> None:
-        pass
-
     @abstractmethod
     def search(self, run: Run) -> Ranking | Stopped:
         """Rank `run.candidates`, recording each stage. `run.filter` is one of them."""
