@@ -4,7 +4,6 @@ from abc import abstractmethod
 from collections.abc import Iterator
 from typing import NamedTuple, Protocol
 
-from router.model import fate
 from router.model.fate import Fate
 from router.model.row import Row
 
@@ -33,19 +32,6 @@ class Ranking(Protocol):
 
     def rejection(self, position: int) -> Fate | None:
         """Why a candidate is not among `rows`, or None if it is."""
-
-
-class PlainRanking(Ranking):
-    """One in which any evidence makes a row. `no_evidence` says what the others lack."""
-
-    no_evidence: str
-
-    @property
-    def reason(self) -> str:
-        return self.no_evidence
-
-    def rejection(self, position: int) -> Fate | None:
-        return None if self.row(position) else Fate(fate.NO_EVIDENCE, self.no_evidence)
 
 
 class KeyedRanking(Ranking):

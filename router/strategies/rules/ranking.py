@@ -90,7 +90,7 @@ class ScoreRanking(PriorityRanking):
     def reason(self) -> str:
         if self.has_evidence:
             return "No rule's score reaches min_score."
-        return "No rule shares a word with the query."
+        return "No rule in scope shares a word with the query."
 
     def rows(self) -> Iterator[Row]:
         floor = max(int(self._min_score * SCALE), 1)

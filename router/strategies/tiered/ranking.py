@@ -7,8 +7,10 @@ from itertools import starmap
 from router.catalog.entry import Entry
 from router.index.lanes import Totals
 from router.index.records import Records
-from router.model.row import Account, Row
-from router.stages.ranking import PlainRanking
+from router.model import fate
+from router.model.fate import Fate
+from router.model.row import TIERS, Account, Row
+from router.stages.ranking import Ranking
 from router.strategies.tiered.scoring import NormalisedProblem, Weights, field_match
 
 # Ceilings are stretched so that they differ in a lane's high byte, which is searched fastest.
@@ -17,9 +19,7 @@ STRETCH = 64
 _FEW_TOKENS = 12
 
 
-class TieredRanking(PlainRanking):
-    no_evidence = "No field shares a word or phrase with the problem."
-
+class TieredRanking(Ranking):
     def __init__(
         self,
         entries: Sequence[Entry],
@@ -34,17 +34,36 @@ class TieredRanking(PlainRanking):
         self._times = {f" {token} ".encode(): times for token, times in problem.tokens.items()}
         self._ceilings = ceilings
 
+    @property
+    def reason(self) -> str:
+        return self._why_none("No entry in scope has a field that")
+
     def rows(self) -> Iterator[Row]:
         return starmap(self._row, self._ceilings.best_first(self._score, STRETCH))
 
     def count(self) -> int:
-        if all(all(weights) for _, weights in self._tiers):
+        if not self._has_zero_weight:
             return self._ceilings.count()
         return sum(1 for _ in self.rows())
 
     def row(self, position: int) -> Row | None:
         score = self._score(position)
         return self._row(position, score) if score else None
+
+    def rejection(self, position: int) -> Fate | None:
+        if self.row(position):
+            return None
+        return Fate(fate.NO_EVIDENCE, self._why_none("It has no field that"))
+
+    @property
+    def _has_zero_weight(self) -> bool:
+        return not all(all(weights) for _, weights in self._tiers)
+
+    def _why_none(self, opening: str) -> str:
+        lack = "shares a word or phrase with the problem."
+        if self._has_zero_weight:
+            lack = "earns points: what matches, if anything, has a weight of 0."
+        return f"{opening} {lack}" + " Notes are off." * (len(self._tiers) < len(TIERS))
 
     def _score(self, position: int) -> int | None:
         """The sum of each tier's best field."""

@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
+from router.model import fate
 from router.model.explanation import Explanation
+from router.model.fate import Fate
 from router.model.row import Account, Row
-from router.stages.ranking import PlainRanking
+from router.stages.ranking import Ranking
 from router.stages.run import Run
 from router.strategies.tree.cards import CardRow, card_fields
 from router.strategies.tree.index import TreeIndex
@@ -16,12 +18,11 @@ from router.strategies.tree.vectors import FIELDS, UNIT, times
 from router.text.passage import Passage, first_words
 
 _NAMES = [field.name for field in FIELDS]
+_SHARED_WORD = "word of the problem in its name, description, tags or summaries."
 
 
-class TreeRanking(PlainRanking):
+class TreeRanking(Ranking):
     """`search` is the descent that produced the delivered rows."""
-
-    no_evidence = "No name, description, tag or summary shares a word with the problem."
 
     def __init__(
         self, index: TreeIndex, run: Run, problem: str, counts: Counter[str], beam: Beam
@@ -37,6 +38,10 @@ class TreeRanking(PlainRanking):
         self._labels: dict[int, str] = {}
         self.search = BeamSearch(index, self._weights, beam)
         self._unused = [self.search]
+
+    @property
+    def reason(self) -> str:
+        return f"No entry in scope has a {_SHARED_WORD}"
 
     def rows(self) -> Iterator[Row]:
         # Later readers get a search of their own, so that the trace does not depend on them.
@@ -54,6 +59,9 @@ class TreeRanking(PlainRanking):
     def row(self, position: int) -> Row | None:
         parts = self._parts(position)
         return self._row(position, sum(parts), len(parts)) if parts else None
+
+    def rejection(self, position: int) -> Fate | None:
+        return None if self.row(position) else Fate(fate.NO_EVIDENCE, f"It has no {_SHARED_WORD}")
 
     def branches(self, scored: list[Scored]) -> list[dict[str, Any]]:
         """Scored branches as JSON data, best first."""
