@@ -36,8 +36,8 @@ class Run:
         corpus: Corpus,
         costs: TokenCosts,
         query: Query,
-        pins: Pins | None = None,
-        trace_idle: bool = False,
+        pins: Pins,
+        trace_idle: bool,
     ) -> None:
         """The partition and the pins are traced only when they act, unless `trace_idle`."""
         self.corpus = corpus
@@ -59,8 +59,7 @@ class Run:
         if query.paths:
             self._match_paths()
 
-pins: Pins | None = None,
-        trace_idle: bool = False,    def step(self, stage: str, outcome: str, detail: LazyDetail | None = None) -> None:
+    def step(self, stage: str, outcome: str, detail: LazyDetail | None = None) -> None:
         """Record a step. Pass a function for a detail that is costly to work out."""
         self.steps.append((stage, outcome, detail or {}))
 
