@@ -1,28 +1,18 @@
-"""Choosing a reader by a file's name and content. Each reader is imported when first needed."""
+"""Choosing a reader by a file's name and content."""
 
 import re
 from collections.abc import Iterable
+from importlib import import_module
 
 from router.basics.errors import CatalogError
 from router.catalog.catalog import Notice
 from router.catalog.files import LEGACY_ENCODING, decode_naming_encoding, read_bytes, read_text
 from router.catalog.foreign import identify, yaml_keys
-from router.catalog.listing import MARKDOWN_SUFFIXES, File, passed_over
+from router.catalog.formats import BY_SUFFIX, EXPORT_FIRST, FORMATS
+from router.catalog.listing import File, passed_over
 from router.catalog.readers.reading import Reading
 from router.catalog.trees import Disk
 
-_FORMATS = {
-    **dict.fromkeys(MARKDOWN_SUFFIXES, "markdown"),
-    **dict.fromkeys((".csv", ".tsv"), "table"),
-    **dict.fromkeys((".jsonl", ".ndjson"), "lines"),
-    ".json": "json",
-}
-_EXPORT_FIRST = {
-    **dict.fromkeys((".xlsx", ".xls", ".ods", ".numbers"), "save it as CSV"),
-    **dict.fromkeys((".docx", ".doc", ".pdf", ".html", ".rst", ".adoc"), "save it as Markdown"),
-    **dict.fromkeys((".yaml", ".yml", ".toml"), "write it as JSON"),
-    ".txt": "name the file itself as a source, or rename it to .md",
-}
 _LICENCE = re.compile(r"((UN)?LICEN[CS]ES?|COPYING|NOTICE)([-._].*)?|(?i:licen[cs]e(\.\w+)?)")
 _CLUTTER = re.compile(
     r"\._.*|\.DS_Store|~\$.*|[jt]sconfig.*\.json|package(-lock)?\.json"
@@ -42,13 +32,16 @@ def read(reading: Reading) -> None:
         mend = "Save it as UTF-8, above all if its accented letters look wrong."
         reading.warn("encoding", "this is not UTF-8, so it is read as Windows-1252", mend)
     if text.strip():
-        _read_text(text, reading)
+        chosen = FORMATS[_format(file) or _guess_format(text)]
+        module, function = chosen.reader.split(":")
+        reading.is_list = chosen.is_list
+        getattr(import_module(f"{__name__}.{module}"), function)(text, reading)
     if not reading.entries and not any(notice.skipped for notice in reading.notices):
         reading.note("warning", "empty", "this holds no entry", "Add one, or remove it.", True)
 
 
 def _format(file: File) -> str | None:
-    if found := _FORMATS.get(file.suffix or file.name):
+    if found := BY_SUFFIX.get(file.suffix or file.name):
         return found
     place = file.place
     if not place or not place.rules:
@@ -59,7 +52,7 @@ def _format(file: File) -> str | None:
 
 def reason_to_pass_over(file: File) -> Notice | None:
     """Why a file is not opened at all, going by its name."""
-    export = _EXPORT_FIRST.get(file.suffix)
+    export = EXPORT_FIRST.get(file.suffix)
     is_yaml = file.suffix in (".yaml", ".yml")
     if file.is_named:
         if is_yaml and (known := identify(yaml_keys(read_text(file.path)))):
@@ -84,23 +77,6 @@ def unread_names(folder: str, names: Iterable[str]) -> set[str]:
     folders = Disk().names(folder)
     plain = (name for name in names if not name.startswith(".") and name != "pyvenv.cfg")
     return {n for n in plain if reason_to_pass_over(File(n, n, folders, is_at_root=True))}
-
-
-def _read_text(text: str, reading: Reading) -> None:
-    chosen = _format(reading.file) or _guess_format(text)
-    reading.is_list = chosen != "markdown"
-    if chosen == "markdown":
-        from router.catalog.readers.documents import read_document
-
-        read_document(text, reading)
-    elif chosen == "table":
-        from router.catalog.readers.tables import read_table
-
-        read_table(text, reading)
-    else:
-        from router.catalog.readers.json_files import read_json
-
-        read_json(text, reading, by_line=chosen == "lines")
 
 
 def _guess_format(text: str) -> str:

@@ -21,8 +21,8 @@ _BETWEEN_OBJECTS = re.compile(r"\n(?<=\n\}\n)\s*(?=\{)")
 _OBJECT_A_LINE = re.compile(r"\s*\{[^\n]*\}\s*\n\{")
 
 
-def read_json(text: str, reading: Reading, by_line: bool) -> None:
-    if by_line or _OBJECT_A_LINE.match(text[:100_000]):
+def read_json(text: str, reading: Reading) -> None:
+    if _OBJECT_A_LINE.match(text[:100_000]):
         from router.catalog.readers.rows import read_json_lines
 
         return read_json_lines(text, reading)
