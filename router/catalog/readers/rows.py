@@ -13,7 +13,7 @@ from router.catalog.readers.reading import DOUBTFUL, Reading
 from router.catalog.readers.tools import add_tool, is_tool, read_tools
 
 # Where a row stands, and its columns with their values.
-Row = tuple[str, list[tuple[str, Any]]]
+Cells = tuple[str, list[tuple[str, Any]]]
 
 NAME_FIELDS = ("slug", "id", "name", "title", "display_name")
 _ROUTING_FIELDS = frozenset(
@@ -25,7 +25,7 @@ _MOST_COLUMN_WARNINGS = 50
 
 
 def read_json_lines(text: str, reading: Reading) -> None:
-    rows: list[Row] = []
+    rows: list[Cells] = []
     listed = list(_json_values(text, reading))
     # Replies that were saved a line each are the pages of one list.
     replies = [data for _, data in listed if isinstance(data, dict) and not _is_row(data)]
@@ -61,7 +61,7 @@ def check_columns(columns: Iterable[str], reading: Reading) -> None:
         _doubt("its columns are not those of entries, such as a name and a description", reading)
 
 
-def _check_figures(rows: Sequence[Row], reading: Reading) -> None:
+def _check_figures(rows: Sequence[Cells], reading: Reading) -> None:
     """Products have a description too, but also a price; and messages only a number for a name."""
     is_numeric: dict[str, bool] = {}
     for key, value in (pair for _, row in rows[:_ROWS_SAMPLED] for pair in row):
@@ -103,7 +103,7 @@ def refuse_nameless(reading: Reading) -> None:
     reading.pass_over_as_data(reason, "Add one, if the rows are entries.")
 
 
-def read_rows(rows: Sequence[Row], reading: Reading, source_kind: str) -> None:
+def read_rows(rows: Sequence[Cells], reading: Reading, source_kind: str) -> None:
     path = reading.file.path
     if len(rows) > MAX_ENTRIES:
         raise CatalogError(f"{path}: a catalog holds at most {MAX_ENTRIES:,} entries; split it")

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from itertools import islice
 from threading import Lock
@@ -12,7 +12,13 @@ from typing import NamedTuple
 from router.basics.errors import CatalogError
 from router.catalog.readers.fields import field_for
 from router.catalog.readers.reading import Reading
-from router.catalog.readers.rows import NAME_FIELDS, Row, check_columns, read_rows, refuse_nameless
+from router.catalog.readers.rows import (
+    NAME_FIELDS,
+    Cells,
+    check_columns,
+    read_rows,
+    refuse_nameless,
+)
 
 _SEPARATORS = ",;\t|"
 _TOTAL = re.compile(r"((grand |sub)?totals?|sum|count):?[\d\W]*", re.IGNORECASE)
@@ -21,7 +27,7 @@ _LONGEST_HEADER = 10_000
 _LIMIT_LOCK = Lock()
 
 
-class _Header(NamedTuple):
+class Header(NamedTuple):
     known_columns: int
     line: int
     separator: str
@@ -30,23 +36,21 @@ class _Header(NamedTuple):
 
 def has_header(text: str) -> bool:
     """Whether text of unknown format is a table."""
-    header = _find_header(text)
+    header = find_header(text)
     return header is not None and header.known_columns > 1 and header.separator != "|"
 
 
 def read_table(text: str, reading: Reading) -> None:
-    header = _find_header(text)
+    header = find_header(text)
     if header is None:
         return refuse_nameless(reading)
     check_columns(header.columns, reading)
     if header.line > 1:
         message = f"the header is on line {header.line}, and what is above it is not read"
         reading.note("info", "title-rows", message)
-    rows: list[Row] = []
+    rows: list[Cells] = []
     columns = header.columns
-    for number, cells in _records(text, header, reading.file.path):
-        if not any(cells) or cells == columns:
-            continue
+    for number, cells in records_below(text, header, reading.file.path):
         if len(columns) > 1 and _is_footer(cells):
             message = f"line {number} is taken for a total or a remark, and not read"
             reading.warn(
@@ -72,27 +76,35 @@ def read_table(text: str, reading: Reading) -> None:
 
 def _is_footer(cells: list[str]) -> bool:
     is_remark = len(cells) == 1 and (" " in cells[0] or not any(map(str.isalnum, cells[0])))
-    return is_remark or bool(_TOTAL.fullmatch(" ".join(cells).strip()))
+    return is_remark or is_total(cells)
 
 
-def _find_header(text: str) -> _Header | None:
-    """The early line, and the separator, that give the most known columns, a name among them."""
+def is_total(cells: list[str]) -> bool:
+    return bool(_TOTAL.fullmatch(" ".join(cells).strip()))
+
+
+def find_header(
+    text: str,
+    column_of: Callable[[str], str | None] = field_for,
+    needed: Collection[str] = NAME_FIELDS,
+) -> Header | None:
+    """The early line and separator that give the most known columns, one of them `needed`."""
     best = None
     for number, line in enumerate(islice(io.StringIO(text), _LINES_SEARCHED), 1):
         for separator in _SEPARATORS:
             start = [line[:_LONGEST_HEADER]]
             with _cells_up_to(_LONGEST_HEADER):
                 cells = next(csv.reader(start, delimiter=separator, skipinitialspace=True), [])
-            known = {field_for(cell.strip()) for cell in cells} - {None}
-            if known.intersection(NAME_FIELDS) and len(known) > (best.known_columns if best else 0):
-                best = _Header(len(known), number, separator, [cell.strip() for cell in cells])
+            known = {column_of(cell.strip()) for cell in cells} - {None}
+            if known.intersection(needed) and len(known) > (best.known_columns if best else 0):
+                best = Header(len(known), number, separator, [cell.strip() for cell in cells])
         if best and best.known_columns > 1:
             break
     return best
 
 
-def _records(text: str, header: _Header, origin: str) -> list[tuple[int, list[str]]]:
-    """Each record below the header, with the number of the line that it starts on."""
+def records_below(text: str, header: Header, origin: str) -> list[tuple[int, list[str]]]:
+    """Each record, with the line that it starts on, less empty rows and repeated headers."""
     lines = islice(io.StringIO(text), header.line, None)
     reader = csv.reader(lines, delimiter=header.separator, skipinitialspace=True, strict=True)
     number = header.line + 1
@@ -107,7 +119,7 @@ def _records(text: str, header: _Header, origin: str) -> list[tuple[int, list[st
             f"{origin}: the row at line {number} has a quote that is not closed at the end of its "
             'cell; close it, and write a quote inside quotes as ""'
         ) from None
-    return records
+    return [(line, cells) for line, cells in records if any(cells) and cells != header.columns]
 
 
 @contextmanager
