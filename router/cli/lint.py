@@ -1,21 +1,21 @@
 """The `lint` command."""
 
 import argparse
-import os
 from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 
 from router.catalog.catalog import STRATEGY_NAMES, Notice
 from router.catalog.loading import usable
+from router.cli.github import annotation
 from router.cli.output import FAILED, OK, emit, emit_document, emit_json
 from router.cli.sources import add_source_arguments, progress_line, survey_sources
-from router.lint import LEVELS, lint
+from router.lint import LEVELS, in_order, lint
+from router.lint.skill_files import skill_file_notices
 from router.text.display import counted, one_line
 
+_WARNINGS_OF_A_KIND = 5
 _ANNOTATIONS = {"error": "error", "warning": "warning", "info": "notice"}
-_ESCAPED_IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
-_ESCAPED_IN_PROPERTY = _ESCAPED_IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,10 +34,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--strict", action="store_true", help="fail on warnings too")
     parser.add_argument(
+        "--allow",
+        action="append",
+        default=[],
+        metavar="CODE",
+        help="count warnings of this code as info, so that --strict passes them; repeats",
+    )
+    parser.add_argument(
         "--level",
         choices=LEVELS,
-        default="warning",
-        help="the least level to list; the rest are counted (default: %(default)s)",
+        help="list every finding from this level up (default: errors, and the first warnings)",
     )
     parser.add_argument(
         "--format",
@@ -60,6 +66,13 @@ def run(arguments: argparse.Namespace) -> int:
             progress,
             max(arguments.most_ranked, 0),
         )
+    findings += skill_file_notices(loaded.catalog, loaded.origins)
+    findings = in_order(
+        one._replace(level="info")
+        if one.level == "warning" and one.code in arguments.allow
+        else one
+        for one in findings
+    )
     levels = Counter(finding.level for finding in findings)
     skipped = sum(finding.skipped for finding in findings)
     has_failed = levels["error"] or (arguments.strict and levels["warning"])
@@ -76,18 +89,32 @@ def run(arguments: argparse.Namespace) -> int:
             }
         )
     else:
-        listed = LEVELS[: LEVELS.index(arguments.level) + 1]
-        shown = [finding for finding in findings if finding.level in listed]
+        is_brief = arguments.format == "text" and not arguments.level
+        shown, hidden = _chosen(findings, arguments.level or "warning", is_brief)
         tally = (
             f"{counted(len(loaded.catalog), 'entry', 'entries')}, {skipped:,} skipped, "
             f"{counted(levels['error'], 'error')}, {counted(levels['warning'], 'warning')}."
         )
-        unlisted = [*_unlisted([finding for finding in findings if finding.level not in listed])]
+        unlisted = [*_unlisted(hidden)]
         if arguments.format == "github":
             emit_document("\n".join([*map(_annotation, shown), tally, *unlisted]))
         else:
             emit("\n".join([*_lines(shown), *[""] * bool(shown), tally, *unlisted]))
     return FAILED if has_failed else OK
+
+
+def _chosen(findings: list[Notice], least: str, is_brief: bool) -> tuple[list[Notice], ...]:
+    """Those to list and those to count. What breaks the specification is always listed."""
+    shown: list[Notice] = []
+    hidden: list[Notice] = []
+    seen: Counter[str] = Counter()
+    for one in findings:
+        seen[one.code] += one.level == "warning" and not one.code.startswith("spec-")
+        is_repeat = is_brief and seen[one.code] > _WARNINGS_OF_A_KIND
+        (hidden if is_repeat or LEVELS.index(one.level) > LEVELS.index(least) else shown).append(
+            one
+        )
+    return shown, hidden
 
 
 def _lines(findings: list[Notice]) -> Iterator[str]:
@@ -109,12 +136,5 @@ def _unlisted(findings: list[Notice]) -> Iterator[str]:
 
 
 def _annotation(finding: Notice) -> str:
-    """A workflow command of GitHub Actions, which finds files by their path from the checkout."""
-    place = ""
-    if os.path.exists(finding.path):
-        path = os.path.abspath(finding.path).removeprefix(os.path.join(os.getcwd(), ""))
-        place = f"file={path.replace(os.sep, '/').translate(_ESCAPED_IN_PROPERTY)},"
-    lead = "" if place else f"{finding.path}: "
-    message = f"{lead}{'skipped: ' * finding.skipped}{finding.message}. {finding.mend}".strip()
-    command = f"{_ANNOTATIONS[finding.level]} {place}title={finding.code}"
-    return f"::{command}::{message.translate(_ESCAPED_IN_MESSAGE)}"
+    message = f"{'skipped: ' * finding.skipped}{finding.message}. {finding.mend}".strip()
+    return annotation(_ANNOTATIONS[finding.level], finding.path, finding.code, message)

@@ -1,7 +1,7 @@
 """Finding what keeps entries from being loaded, or from being found."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from router.api.router import Router
 from router.basics.errors import describe
@@ -11,6 +11,7 @@ from router.catalog.hosts import RULE_FORMATS
 from router.lint.descriptions import description_faults
 from router.lint.finding import Finding
 from router.lint.references import reference_faults
+from router.lint.same_job import same_job_faults
 from router.text.globs import is_catch_all
 
 LEVELS = ("error", "warning", "info")
@@ -36,14 +37,19 @@ def lint(
     superseded = {slug for entry in catalog for slug in entry.supersedes if slug != entry.slug}
     live = [entry for entry in catalog if entry.enabled and entry.slug not in superseded]
     described = list(description_faults(live))
-    # One finding says what to mend; that such an entry also loses would only repeat it.
+    # One finding says what to fix; that such an entry also loses would only repeat it.
     faulted = {finding.entry.slug for finding in described}
     distinct = [entry for entry in live if entry.slug not in faulted]
     if most_ranked is None:
         most_ranked = max(_RANKING_WORK // max(len(live), 1), 1)
     count = min(most_ranked, len(distinct))
     ranked = [distinct[step * len(distinct) // count] for step in range(count)]
-    findings = [*reference_faults(catalog), *described, *_catch_all_globs(live)]
+    findings = [
+        *reference_faults(catalog),
+        *described,
+        *same_job_faults(distinct),
+        *_catch_all_globs(live),
+    ]
     for done, entry in enumerate(ranked, 1):
         findings += _outranked(entry, router)
         if progress:
@@ -58,6 +64,10 @@ def lint(
         path = (origins or {}).get(entry.slug) or entry.path or entry.slug
         if (code, path) not in said:
             notices.append(Notice(level, code, path, f"{describe(entry.slug)} {message}", mend))
+    return in_order(notices)
+
+
+def in_order(notices: Iterable[Notice]) -> list[Notice]:
     return sorted(notices, key=lambda notice: (LEVELS.index(notice.level), notice.path))
 
 

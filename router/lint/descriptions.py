@@ -30,7 +30,7 @@ _ABOUT_NOTHING = frozenset(
 _ALIKE = 0.7
 # A smaller share is enough, given this likeness of meaning.
 _REWORDED, _SAME_MEANING = 0.5, 0.88
-_TELLING_WEIGHT = 70
+_UNCOMMON_WEIGHT = 70
 # Entries made from one template all share their words, so each meets only so many others.
 _MOST_COMPARED = 20
 
@@ -99,14 +99,14 @@ def _alike_pairs(entries: list[Entry]) -> Iterator[tuple[Entry, Entry]]:
 
 
 def _are_alike(one: _Described, other: _Described) -> bool:
-    """Siblings share a template, and differ by a word in a name or by a telling word each."""
+    """Siblings share a template, and differ by a word in a name or by an uncommon word each."""
     shared = len(one.terms & other.terms) / len(one.terms | other.terms)
     if shared < _REWORDED:
         return False
     sides = [(one.entry, one.terms - other.terms), (other.entry, other.terms - one.terms)]
     if any(_is_in_name(own, entry) for entry, own in sides):
         return False
-    if all(_has_telling_word(entry, own) for entry, own in sides):
+    if all(_has_uncommon_word(entry, own) for entry, own in sides):
         return False
     texts = one.entry.description, other.entry.description
     return shared >= _ALIKE or _is_reworded(*texts)
@@ -128,6 +128,6 @@ def _is_in_name(own: frozenset[str], entry: Entry) -> bool:
     return any(term in named or term.startswith(starts) for term in own)
 
 
-def _has_telling_word(entry: Entry, among: frozenset[str]) -> bool:
+def _has_uncommon_word(entry: Entry, among: frozenset[str]) -> bool:
     own = (word for word in words(entry.description) if term_of(word) in among)
-    return any(english().weight(word) >= _TELLING_WEIGHT for word in own)
+    return any(english().weight(word) >= _UNCOMMON_WEIGHT for word in own)

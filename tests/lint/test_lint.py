@@ -180,13 +180,15 @@ def team(tmp_path, monkeypatch):
 
 
 def test_remarks_are_counted_unless_asked_for(team):
-    lines = run("lint", "team").out.splitlines()
+    lines = run("lint", "team", "--allow", "spec-field", "--allow", "spec-name").out.splitlines()
     assert len(lines) < 12
-    assert lines[-1] == "Not listed: 80 skill-resource. Add --level info to see them."
+    assert lines[-1] == (
+        "Not listed: 80 skill-resource, 2 spec-field, 1 spec-name. Add --level info to see them."
+    )
     assert lines.count("    Say what it does and when to use it.") == 1
     assert run("lint", "team", "--level", "info").out.count("[skill-resource]") == 80
     assert "[vague-description]" not in run("lint", "team", "--level", "error").out
-    assert len(run("lint", "team", "--level", "error", "--json").json["findings"]) == 84
+    assert len(run("lint", "team", "--level", "error", "--json").json["findings"]) == 87
 
 
 def test_github_annotations_are_escaped_and_name_files_from_the_checkout(team):
@@ -196,4 +198,48 @@ def test_github_annotations_are_escaped_and_name_files_from_the_checkout(team):
         "::error file=team/a%2Cb/SKILL.md,title=dangling-link::'a,b' links to '100%25', "
         "which no entry has as its slug. Correct or remove the reference."
     )
-    assert ran.out.count("\n::warning file=") == 2
+    assert ran.out.count("\n::warning file=") == 5
+
+
+def test_many_warnings_of_a_kind_are_counted_until_asked_for(tmp_path):
+    for number in range(8):
+        (tmp_path / f"s{number}").mkdir()
+        (tmp_path / f"s{number}/SKILL.md").write_text(
+            f"---\nname: x\ndescription: TODO\n---\n{number}"
+        )
+    shown = run("lint", tmp_path).out
+    assert (shown.count("[vague-description]"), shown.count("[spec-name]")) == (5, 8)
+    assert "3 vague-description" in shown.splitlines()[-1]
+    for more in (("--level", "warning"), ("--format", "github")):
+        assert run("lint", tmp_path, *more).out.count("vague-description") == 8
+
+
+POSTMORTEM = (
+    "Write a blameless post-mortem with a timeline and actions. Use when an outage is over."
+)
+REVIEW = "Produce the document for an incident review: root cause analysis, timeline, action items."
+SERVER = "Generate a complete MCP server project in {}, with tools, resources and tests."
+
+
+@pytest.mark.parametrize(
+    ("skills", "is_found"),
+    [
+        ({"incident-postmortem": POSTMORTEM, "postmortem-writing": REVIEW}, True),
+        ({"postmortem-writing": REVIEW, "incident-postmortem": POSTMORTEM}, True),
+        (
+            {
+                "incident-postmortem": f"{POSTMORTEM} For old ones, see postmortem-writing.",
+                "postmortem-writing": REVIEW,
+            },
+            False,
+        ),
+        (
+            {"incident-postmortem": POSTMORTEM, "incident-paging": "Wake the on-call engineer."},
+            False,
+        ),
+        ({f"{name}-server": SERVER.format(name) for name in ("rust", "python")}, False),
+    ],
+)
+def test_two_skills_for_one_job(skills, is_found):
+    entries = [{"slug": s, "description": text, "kind": "skill"} for s, text in skills.items()]
+    assert codes(lint(Catalog(entries), "weighted")) == ["same-job"] * is_found
