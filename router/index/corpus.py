@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from router.catalog import Catalog, Entry, Notice
 from router.index.cache import BoundedCache, CacheBudget, Key, Value
 from router.index.facets import FILTERS, SCOPE_KEYS, SCOPE_VALUES, Facet
-from router.index.index import Index, Shelf
+from router.index.index import Index, PartStore
 from router.index.mask import Mask
 from router.index.parts import Field
 
@@ -73,10 +73,10 @@ class Corpus(Index):
         catalog: Catalog | Contents,
         embed: Embed | None = None,
         earlier: "Corpus | None" = None,
-        shelf: Shelf | None = None,
+        store: PartStore | None = None,
     ) -> None:
         self.contents = contents = Contents.of(catalog) if isinstance(catalog, Catalog) else catalog
-        super().__init__(contents.live_entries(), earlier, shelf)
+        super().__init__(contents.live_entries(), earlier, store)
         self.embed = embed
         self.synonyms = contents.synonyms
         self.superseded = contents.superseded

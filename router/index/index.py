@@ -1,7 +1,7 @@
 """The one index: named parts of plain data over a list of entries."""
 
-from _thread import RLock  # type: ignore[attr-defined,unused-ignore]  # `threading` is slow to load
 from collections.abc import Callable, Iterable, Sequence
+from threading import RLock
 from typing import Any, Protocol, TypeVar
 
 from router.catalog.entry import Entry
@@ -14,7 +14,7 @@ Part = TypeVar("Part", Postings, Records)
 Analyse = Callable[[Sequence[Entry]], Iterable[Any]]
 
 
-class Shelf(Protocol):
+class PartStore(Protocol):
     """Where parts are kept between runs."""
 
     def read(self, name: str, may_edit: bool) -> tuple[list[bytes], Edit | None] | None:
@@ -27,21 +27,24 @@ class Index:
     """Each part is made once, for all strategies and threads, from the cheapest source there is."""
 
     def __init__(
-        self, entries: Sequence[Entry], earlier: "Index | None" = None, shelf: Shelf | None = None
+        self,
+        entries: Sequence[Entry],
+        earlier: "Index | None" = None,
+        store: PartStore | None = None,
     ) -> None:
         self.entries = entries
-        self._shelf = shelf
+        self._store = store
         self._parts: dict[str, Any] = {}
         self._lock = RLock()
         # From before an edit: each part not yet brought up to date, with the entries it is of.
         self._stale: dict[str, tuple[Any, Sequence[Entry]]] = {}
-        self._shelved: Index | None = None
+        self._stored: Index | None = None
         self._edits: dict[int, tuple[Edit, Sequence[Entry]]] = {}
         if earlier:
             with earlier._lock:
                 built = {name: (part, earlier.entries) for name, part in earlier._parts.items()}
                 self._stale = earlier._stale | built
-            self._shelved = earlier if earlier._shelf else earlier._shelved
+            self._stored = earlier if earlier._store else earlier._stored
 
     def postings(self, field: Field | Tally) -> Postings:
         """The inverted index of a field."""
@@ -58,10 +61,10 @@ class Index:
         """Bytes that depend on all the entries: they are saved, and any edit makes them afresh."""
         with self._lock:
             if name not in self._parts:
-                found = self._shelf and self._shelf.read(name, may_edit=False)
+                found = self._store and self._store.read(name, may_edit=False)
                 self._parts[name] = found[0][0] if found else make()
-                if self._shelf and not found:
-                    self._shelf.write(name, [self._parts[name]])
+                if self._store and not found:
+                    self._store.write(name, [self._parts[name]])
         summary: bytes = self._parts[name]
         return summary
 
@@ -73,16 +76,16 @@ class Index:
         return part
 
     def _make(self, name: str, kind: type[Part], analyse: Analyse, saved: bool) -> Part:
-        shelf = self._shelf if saved else None
+        store = self._store if saved else None
         part: Part | None = None
         edit = None
         if name in self._stale:
             part, entries = self._stale.pop(name)
             edit = self._edit_since(entries)
-        elif self._shelved and saved:
-            part = self._shelved._part(name, kind, analyse)
-            edit = self._edit_since(self._shelved.entries)
-        elif shelf and (found := shelf.read(name, may_edit=True)):
+        elif self._stored and saved:
+            part = self._stored._part(name, kind, analyse)
+            edit = self._edit_since(self._stored.entries)
+        elif store and (found := store.read(name, may_edit=True)):
             part, edit = kind.from_sections(found[0]), found[1]
 
         if part is None:
@@ -92,8 +95,8 @@ class Index:
             part = part.edited(edit, analyse(fresh) if fresh else ())
         else:
             return part
-        if shelf:
-            shelf.write(name, part.to_sections())
+        if store:
+            store.write(name, part.to_sections())
         return part
 
     def _edit_since(self, entries: Sequence[Entry]) -> Edit:

@@ -64,7 +64,7 @@ class Opened:
         self.contents, self._parts = survey.contents, survey.save(path, key) if key else None
 
     def corpus(self) -> Corpus:
-        return Corpus(self.contents, shelf=self._parts)
+        return Corpus(self.contents, store=self._parts)
 
     def is_fresh(self) -> bool:
         """Whether the sources would still give these entries. No file is read to tell."""
