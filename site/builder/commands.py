@@ -11,15 +11,26 @@ GROUPS = {
     "build": ("site",),
     "serve": ("site",),
     "test": ("site", "test"),
+    "quick": ("site", "test"),
     "lint": ("site", "test", "lint"),
     "bench": ("site", "test", "bench"),
     "firefox": ("site", "test", "firefox"),
     "hosts": ("site", "test"),
 }
+# A file's tests share a browser page, so they stay on one worker. The slow files come early.
+_ALL_CORES = ("-n", "auto", "--dist", "loadfile", "--no-loadscope-reorder")
+_PYTEST = {
+    "test": _ALL_CORES,
+    "quick": (*_ALL_CORES, "--ignore", "tests/browser", "--ignore", "tests/site"),
+    # Its file is not named as a test, so that `test` needs neither Firefox nor Selenium.
+    "firefox": ("tests/browser/in_firefox.py",),
+    "hosts": ("tests/hosts",),
+}
 _ABOUT = """commands:
   build   render the site (the default)
   serve   build, then serve it on this computer only
-  test    run every test; more arguments go to pytest
+  test    run every test, on all cores; more arguments go to pytest
+  quick   the same without the site's tests, so with no browser
   lint    run ruff and mypy
   bench   run the benchmarks: bench [NAME...] [--data DIR]
   firefox run the fixtures through the demo in Firefox; needs it and geckodriver
@@ -36,8 +47,9 @@ def main(argv: list[str]) -> int:
             return environment.hand_over([python, str(ROOT / "build.py"), *argv])
         if options:
             return _build(options, then_serve=command == "serve")
-        run = {"test": _test, "lint": _lint, "bench": _bench, "firefox": _firefox, "hosts": _hosts}
-        return run[command](rest)
+        if command in _PYTEST:
+            return _module("pytest", *_PYTEST[command], *rest)
+        return {"lint": _lint, "bench": _bench}[command](rest)
     except BuildError as error:
         print(f"error: {error}", file=sys.stderr)
         return 2
@@ -80,19 +92,6 @@ def _build(options: argparse.Namespace, then_serve: bool) -> int:
     if then_serve:
         serve(options.out, options.port)
     return 0
-
-
-def _test(arguments: list[str]) -> int:
-    return _module("pytest", *arguments)
-
-
-def _firefox(arguments: list[str]) -> int:
-    # Its file is not named as a test, so that `test` needs neither Firefox nor Selenium.
-    return _module("pytest", "tests/browser/in_firefox.py", *arguments)
-
-
-def _hosts(arguments: list[str]) -> int:
-    return _module("pytest", "tests/hosts", *arguments)
 
 
 def _lint(arguments: list[str]) -> int:
