@@ -1,16 +1,14 @@
 """The records of a queries file: JSON Lines, a JSON list, a table, or a log of real use."""
 
-import csv
-import io
 import json
 import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from itertools import islice
 from typing import Any, NamedTuple
 
 from router.basics.errors import CatalogError
 from router.catalog.files import parse_json
+from router.catalog.readers import tables
 from router.catalog.readers.spelling import fold
 from router.evaluation.usage import LogFile, labels_from_use
 from router.text.display import counted
@@ -20,10 +18,9 @@ PROBLEM_KEYS = ("problem", "query", "question", "prompt")
 LABEL_KEYS = ("relevant", "expected", "shouldtrigger")
 SKILL_KEYS = ("skill", "skillname")
 
-_SEPARATORS = ",;\t|"
-_LINES_SEARCHED = 30
-_OPENS_JSON = re.compile(r'\s*(?:\[\s*)?(?:\{\s*"|[\[{]\s*$)')
-_TOTAL = re.compile(r"(grand |sub)?totals?:?[\d\W]*", re.IGNORECASE)
+_NEEDED = ("problem", "relevant")
+_COLUMNS = dict.fromkeys(PROBLEM_KEYS, "problem") | dict.fromkeys(LABEL_KEYS, "relevant")
+_OPENS_JSON = re.compile(r'^[ \t]*(?:\[ *)?(?:\{ *"|[\[{] *$)', re.MULTILINE)
 
 
 class QueryRecord(NamedTuple):
@@ -98,43 +95,28 @@ def _objects(text: str, origin: str) -> Iterator[QueryRecord]:
 
 
 def _rows(text: str, origin: str) -> Iterator[QueryRecord]:
-    header_line, separator = _find_header(text, origin)
-    lines = islice(io.StringIO(text), header_line - 1, None)
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-    try:
-        columns = [cell.strip() for cell in next(reader)]
-        for row in reader:
-            cells = [cell.strip() for cell in row]
-            place = f"{origin}: line {header_line - 1 + reader.line_num}"
-            if not any(cells) or cells == columns:
-                continue
-            if any(cells[len(columns) :]) or any(columns[len(cells) :]):
-                raise CatalogError(
-                    f"{place} has {counted(len(cells), 'cell')} under {len(columns)} headings; "
-                    f"fill each column, and quote text that holds {separator!r}"
-                )
-            if _TOTAL.fullmatch(" ".join(cells).strip()):
-                raise CatalogError(f"{place} looks like a total and not a problem; remove it")
-            yield QueryRecord(place, list(zip(columns, cells, strict=False)), is_row=True)
-    except csv.Error as error:
-        line = header_line - 1 + reader.line_num
-        raise CatalogError(
-            f"{origin}: line {line} is not valid CSV ({error}); check its quotes"
-        ) from None
-
-
-def _find_header(text: str, origin: str) -> tuple[int, str]:
-    fault = "no header of 'problem' and 'relevant', and is not JSON Lines; add one"
-    for number, line in enumerate(islice(io.StringIO(text), _LINES_SEARCHED), 1):
-        if _OPENS_JSON.match(line):
+    header = _header(text, origin)
+    for number, cells in tables.records_below(text, header, origin):
+        place, columns = f"{origin}: line {number}", header.columns
+        if any(cells[len(columns) :]) or any(columns[len(cells) :]):
             raise CatalogError(
-                f"{origin} has other text before the JSON on line {number}; remove it"
+                f"{place} has {counted(len(cells), 'cell')} under {len(columns)} headings; "
+                f"fill each column, and quote text that holds {header.separator!r}"
             )
-        for separator in _SEPARATORS:
-            cells = set(map(fold, line.split(separator)))
-            lacking = [keys[0] for keys in (PROBLEM_KEYS, LABEL_KEYS) if cells.isdisjoint(keys)]
-            if not lacking:
-                return number, separator
-            if len(lacking) == 1:
-                fault = f"no {lacking[0]!r} column in the header on line {number}; add one"
-    raise CatalogError(f"{origin} has {fault}")
+        if tables.is_total(cells):
+            raise CatalogError(f"{place} looks like a total and not a problem; remove it")
+        yield QueryRecord(place, list(zip(columns, cells, strict=False)), is_row=True)
+
+
+def _header(text: str, origin: str) -> tables.Header:
+    header = tables.find_header(text, lambda cell: _COLUMNS.get(fold(cell)), _NEEDED)
+    if header and header.known_columns == len(_NEEDED):
+        return header
+    if opening := _OPENS_JSON.search(text):
+        line = text.count("\n", 0, opening.start()) + 1
+        raise CatalogError(f"{origin} has other text before the JSON on line {line}; remove it")
+    fault = "header of 'problem' and 'relevant', and is not JSON Lines"
+    if header:
+        (lacking,) = {*_NEEDED} - {_COLUMNS.get(fold(cell)) for cell in header.columns}
+        fault = f"{lacking!r} column in the header on line {header.line}"
+    raise CatalogError(f"{origin} has no {fault}; add one")
