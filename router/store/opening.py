@@ -14,17 +14,15 @@ from router.catalog.sources import Sources
 from router.index.corpus import Contents, Corpus
 from router.store.blobs import Unusable
 from router.store.folder import cache_folder, folder_for
-from router.store.parts import NotSaved as NotSaved
 from router.store.parts import PartFiles
 from router.store.saved import CatalogFile, SavedContents, to_json
 
+# These say where git's global ignore file is.
+_GIT_SETTINGS = ("XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL")
+
 
 class Opened:
-    """The catalog of some sources, and the saved parts of its index if the cache can be used.
-
-    With `only_saved`, whatever would read a source or build a part raises `NotSaved` instead.
-    Parts are built on first use, so a query may raise it too.
-    """
+    """The catalog of some sources, and the saved parts of its index if the cache can be used."""
 
     contents: Contents
     _parts: PartFiles | None
@@ -34,7 +32,6 @@ class Opened:
         sources: Sources,
         cache: PathLike | bool,
         progress: Callable[[int, int], None] | None = None,
-        only_saved: bool = False,
     ) -> None:
         key, folder = _key(sources), _chosen_folder(cache)
         folder = folder_for(os.path.abspath(folder) if key else folder, key)
@@ -46,17 +43,14 @@ class Opened:
         if (file := self._file) and file.watch.holds():
             self._watch, self._notices_digest = file.watch, file.head["notices"]
             self._parts = PartFiles(folder, file.head["code"], file.digests, file.head["identity"])
-            self._parts.only_saved = only_saved
             reload = lru_cache(partial(_reloaded, sources, path, self._parts))
             self.contents = SavedContents(file, reload)
             with suppress(OSError):
                 os.utime(folder)
             return
-        try:
-            if only_saved:
-                raise NotSaved
-            from router.store.saving import Survey
+        from router.store.saving import Survey
 
+        try:
             survey = Survey(sources, file, progress)
         finally:
             self.close()
@@ -80,10 +74,9 @@ class Opened:
         if not self._notices_digest:
             return []
         mark = self._notices_digest.encode()
-        with suppress(NotSaved):
-            found = self._parts and self._parts.read(name, may_edit=False)
-            if found and found[0][0] == mark:
-                return list(json.loads(found[0][1]))
+        found = self._parts and self._parts.read(name, may_edit=False)
+        if found and found[0][0] == mark:
+            return list(json.loads(found[0][1]))
         lines = describe_notices(self.contents.to_catalog())
         if self._parts:
             self._parts.write(name, [mark, to_json(lines)])
@@ -97,8 +90,6 @@ def _reloaded(sources: Sources, path: str, parts: PartFiles) -> Catalog:
     parts.is_read_only = True
     with suppress(OSError):
         os.remove(path)
-    if parts.only_saved:
-        raise NotSaved
     return usable(survey(sources))
 
 
@@ -116,6 +107,7 @@ def _key(sources: Sources) -> str:
     try:
         paths = [os.fspath(path) for path in sources.paths]
         here = os.getcwd() if sources.exclude or not all(map(os.path.isabs, paths)) else ""
-        return ascii([paths, *sources[1:], here, os.path.expanduser("~"), __file__, sys.prefix])
+        user = [os.path.expanduser("~"), *map(os.environ.get, _GIT_SETTINGS)]
+        return ascii([paths, *sources[1:], here, user, __file__, sys.prefix])
     except (TypeError, OSError):
         return ""

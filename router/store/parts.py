@@ -8,10 +8,6 @@ from router.index.edit import Edit
 from router.store.blobs import BlobFile, Unusable, write_blobs
 
 
-class NotSaved(Exception):
-    """An answer would take reading or indexing, and the caller asked only for what is saved."""
-
-
 class PartFiles:
     """A part's file lists the digest of each entry that it was made of.
 
@@ -20,7 +16,6 @@ class PartFiles:
 
     # Set once the entries in use may not be those that the digests stand for.
     is_read_only = False
-    only_saved = False
 
     def __init__(self, folder: str, code: str, digests: bytes, identity: str) -> None:
         """`digests` has that of each live entry, and `identity` is their own digest."""
@@ -35,15 +30,13 @@ class PartFiles:
             file = BlobFile(self._path(name))
             label, identity, count = json.loads(file[0])
             is_current = identity == self._identity
-            if label == [self._code, name] and (is_current or (may_edit and not self.only_saved)):
+            if label == [self._code, name] and (is_current or may_edit):
                 if not is_current and identity not in self._edits:
                     self._edits[identity] = Edit(file[1].split(), self._digests.split())
                 edit = self._edits.get(identity)
                 # With most entries new, building is quicker.
                 if not edit or 2 * len(edit.fresh) <= edit.size:
                     return [file[2 + number] for number in range(count)], edit
-        if self.only_saved:
-            raise NotSaved
         return None
 
     def write(self, name: str, sections: list[bytes]) -> None:

@@ -6,7 +6,7 @@ import pytest
 
 from router import Router
 from router.catalog.sources import Sources
-from router.store.opening import NotSaved, Opened
+from router.store.opening import Opened
 from tests.store.test_cache import CHANGES, answer, is_warm, settle, write_skill
 from tests.store.test_cache import skills as skills
 
@@ -63,23 +63,6 @@ def test_whole_paths_share_an_index_between_working_folders(skills, monkeypatch)
     answer(skills)
     monkeypatch.chdir(skills / "alpha")
     assert is_warm(skills)
-
-
-def test_only_saved_refuses_whatever_would_take_reading_or_indexing(skills):
-    def route(only_saved):
-        opened = Opened(Sources((skills,)), True, only_saved=only_saved)
-        return Router(opened.corpus()).route("rotate keys").to_dict()
-
-    for _ in range(2):
-        with pytest.raises(NotSaved):
-            route(only_saved=True)
-        # The catalog alone, as another process leaves it on its way.
-        Opened(Sources((skills,)), True)
-        with pytest.raises(NotSaved):
-            route(only_saved=True)
-        assert route(only_saved=False) == route(only_saved=True)
-        write_skill(skills, "delta", "rotate passwords")
-        settle()
 
 
 @posix_only
