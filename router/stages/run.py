@@ -32,12 +32,7 @@ class Run:
     """
 
     def __init__(
-        self,
-        corpus: Corpus,
-        costs: TokenCosts,
-        query: Query,
-        pins: Pins,
-        trace_idle: bool,
+        self, corpus: Corpus, costs: TokenCosts, query: Query, pins: Pins, trace_idle: bool
     ) -> None:
         """The partition and the pins are traced only when they act, unless `trace_idle`."""
         self.corpus = corpus
