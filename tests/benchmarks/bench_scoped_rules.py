@@ -3,13 +3,16 @@
 The routers also apply scopes, safeguards and a budget; FTS5 only searches the same text.
 """
 
+import json
 from pathlib import Path
 from random import Random
 
 from router import Router
+from router.samples import sample_catalog
 from tests.benchmarks.peers import STOPWORDS, fts5_peer
 from tests.benchmarks.timing import print_table, race, timed
 from tests.benchmarks.workload import grown, real_text
+from tests.support import ROOT, slugs
 
 SIZE = 10_000
 PROBLEM_COUNT = 1_000
@@ -46,7 +49,25 @@ def keywords(problem, count):
     return " ".join(words[-count:])
 
 
+def unknown_failures():
+    """What phase two's demands refuse, rightly and wrongly, on model-labelled messages."""
+    messages = json.loads((ROOT / "tests/strategies/scoped/messages.json").read_bytes())
+    router = Router(sample_catalog("runbooks"))
+    scopes = {entry.slug: entry.scope for entry in router.catalog}
+    uncovered, rows = messages["uncovered"], []
+    for least in (router.settings.min_likeness, 0):
+        route = router.using(min_likeness=least).route
+        wrong = sum(any(route(p, scope=s).rows for s in scopes.values()) for p in uncovered)
+        rows.append([str(least), f"{wrong} of {len(uncovered)}"])
+        for group in ("symptoms", "terse"):
+            asked = [(card, p) for card, problems in messages[group].items() for p in problems]
+            found = sum(card in slugs(route(p, scope=scopes[card])) for card, p in asked)
+            rows[-1].append(f"{found} of {len(asked)}")
+    print_table(("min_likeness", "Uncovered, with a row", "Symptoms found", "Terse ones"), rows)
+
+
 def run(data: Path | None) -> None:
+    unknown_failures()
     real, problems = real_text(data)
     entries = list(with_policy(grown(real, SIZE)))
     scope = {"asset_id": "host-7", "db_type": "oracle"}

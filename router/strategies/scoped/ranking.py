@@ -111,7 +111,9 @@ class ScopedRanking(KeyedRanking):
             return Fate(fate.UNDER_THRESHOLD, f"{no_card_has(self.unknown_codes)} This one {why}.")
         has = f"It has {search.terms_found(position)} of the {len(search.terms)} terms"
         rank = search.score(position)
-        if search.is_widened or rank < min_rank:
+        if position in search.refused:
+            why = search.refused[position]
+        elif search.is_widened or rank < min_rank:
             why = f"its rank of {format_number(rank)} is under min_rank {min_rank:g}"
         else:
             why = "phase two did not run because the limit was already filled"

@@ -13,7 +13,7 @@ SATURATION = round(6 / (math.pi * math.pi), DECIMALS)
 
 @dataclass(frozen=True)
 class ScopedSettings(Settings):
-    """The weights of a card's two fields and three scopes, and the two thresholds."""
+    """The weights of a card's two fields and three scopes, and the thresholds."""
 
     title_weight: float = setting(1.0, low=0.01, high=1)
     body_weight: float = setting(0.4, low=0.01, high=1)
@@ -21,6 +21,7 @@ class ScopedSettings(Settings):
     database_weight: float = setting(0.6, high=1)
     general_weight: float = setting(0.3, high=1)
     min_rank: float = setting(0.10, high=1)
+    min_likeness: float = setting(0.5, high=1)
     min_similarity: float = setting(0.5, low=0.1, high=1)
 
 

@@ -1,13 +1,14 @@
 """The two phases of text search."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from router.index.corpus import Corpus
 from router.index.lanes import Totals
 from router.index.mask import Mask
 from router.strategies.scoped.index import LANE_STEP, Posting
-from router.strategies.scoped.scoring import SATURATION, UNIT, score_of
+from router.strategies.scoped.scoring import SATURATION, UNIT, ScopedSettings, score_of
+from router.strategies.scoped.support import has_two_words, shortfall
 from router.strategies.scoped.synonyms import StandIns
 from router.strategies.scoped.typos import Typo
 from router.text.words import is_unspaced
@@ -41,11 +42,13 @@ class TextSearch:
         for points in self._points[1:]:
             self.complete = points.keys() & self.complete
         self.partial: set[int] = set()
+        # The cards that rank high enough for phase two but show too little, each with why.
+        self.refused: dict[int, str] = {}
         self.is_widened = False
 
-    def widen(self, corpus: Corpus, min_rank: float) -> None:
-        """Phase two: add the cards that have any term and rank high enough."""
-        self.is_widened = True
+    def widen(self, corpus: Corpus, settings: ScopedSettings) -> None:
+        """Phase two: add the cards that have any term, rank high enough and show enough."""
+        self.is_widened, min_rank = True, settings.min_rank
         if len(self.terms) < 2:
             return
         ceilings = Totals([posting.ceilings for posting in self._postings], corpus.everything)
@@ -57,9 +60,21 @@ class TextSearch:
             found.update(
                 position
                 for position in self._reaching(ceilings, min_rank * length) - found
-                if _has_two_words([pair for pair, points in pairs if position in points])
+                if has_two_words([pair for pair, points in pairs if position in points])
             )
         self.partial = found - self.complete
+        if min_rank and settings.min_likeness:
+            self._refuse_chance_matches(corpus, settings.min_likeness)
+
+    def _refuse_chance_matches(self, corpus: Corpus, min_likeness: float) -> None:
+        """A catalog's own synonym is never a chance match."""
+        asked = [self.typos[t].stands_for if t in self.typos else w for t, w in self.terms.items()]
+        held = list(zip(asked, self._postings, strict=True))
+        for position in self.partial - {position for _, position in self.stand_ins}:
+            shared = [word for word, posting in held if position in posting.points]
+            if why := shortfall(corpus.entries[position], asked, shared, min_likeness):
+                self.refused[position] = why
+        self.partial -= self.refused.keys()
 
     def _reaching(self, ceilings: Totals, rank_sum: float) -> set[int]:
         """The candidates whose terms' ranks add up to this much."""
@@ -85,8 +100,3 @@ class TextSearch:
         """A card's score; without a scope weight, its rank."""
         total = sum([points.get(position, 0) for points in self._points])
         return score_of(total, len(self.terms) or 1, scope_weight)
-
-
-def _has_two_words(pairs: Sequence[str]) -> bool:
-    """Whether some pairs, in the problem's order, are more than one word of three characters."""
-    return len(pairs) > 2 or (len(pairs) == 2 and pairs[0][-1] != pairs[1][0])

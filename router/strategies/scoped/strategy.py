@@ -58,8 +58,13 @@ class Scoped(Strategy[ScopedSettings]):
             "no",
             jump=Jump("evidence", "yes"),
         ),
-        Stage("phase_two", "Any term: anything found?", "no", jump=Jump("evidence", "yes")),
-        Stage("trigram", "Mend unknown words, search again"),
+        Stage(
+            "phase_two",
+            "Some terms, and not by chance: anything found?",
+            "no",
+            jump=Jump("evidence", "yes"),
+        ),
+        Stage("trigram", "Correct typos, search again"),
         Stage(
             "evidence",
             "Found by a code or a phase?",
@@ -127,7 +132,7 @@ class Scoped(Strategy[ScopedSettings]):
         search = self._phase_one(run, terms, typos)
         limit = DEFAULT_LIMIT if run.query.limit is None else run.query.limit
         if not limit or len(search.complete.union(coded)) < limit:
-            search.widen(self.corpus, self.settings.min_rank)
+            search.widen(self.corpus, self.settings)
         return search
 
     def _phase_one(

@@ -25,7 +25,7 @@ def test_rank_is_ts_rank_for_or_queries():
 
 
 @pytest.mark.parametrize("case", RECORDED["similarity"], ids=lambda case: case["typo"])
-def test_typos_are_mended_by_pg_trgm_similarity(case):
+def test_typos_are_corrected_by_pg_trgm_similarity(case):
     router = Router({"entries": [{"slug": case["word"]}]}, "scoped")
     rows = router.route(case["typo"]).rows
     if rows and not rows[0].typos:

@@ -1,6 +1,7 @@
 """Error messages as their programs print them, and scopes as people mistype them."""
 
 import json
+from pathlib import Path
 
 import pytest
 
@@ -12,6 +13,8 @@ RUNBOOKS = Router(sample_catalog("runbooks"))
 ORDERS = {"asset_id": "orders-ora-01", "db_type": "oracle"}
 SHOP = {"asset_id": "shop-mysql-01", "db_type": "mysql"}
 EVENTS = {"asset_id": "events-pg-01", "db_type": "postgresql"}
+MESSAGES = json.loads(Path(__file__).with_name("messages.json").read_text(encoding="utf-8"))
+SCOPES = {json.dumps(entry.scope, default=dict): entry.scope for entry in RUNBOOKS.catalog}
 
 
 @pytest.mark.parametrize(
@@ -43,6 +46,54 @@ def test_an_unknown_code_gets_the_baseline_and_advice_and_no_padding(scope, code
     assert (result.rows, len(result.always)) == ([], 3)
     assert result.reason == f"No card in this scope has the code {code}."
     assert "Diagnose first" in result.advice
+
+
+def test_few_uncovered_messages_get_a_row_in_any_scope():
+    answered = {
+        problem
+        for problem in MESSAGES["uncovered"]
+        for scope in SCOPES.values()
+        if RUNBOOKS.route(problem, scope=scope).rows
+    }
+    assert len(answered) <= len(MESSAGES["uncovered"]) / 30, answered
+
+
+@pytest.mark.parametrize(
+    ("problem", "card", "why"),
+    [
+        ("Out of memory: Killed process", "warehouse-slow-query", "1 everyday word needs 0.5"),
+        ("No such file or directory", "disk-full-checklist", "1 everyday word needs 0.5"),
+        ("Too many open files", "disk-full-checklist", "2 everyday words needs 0.35"),
+        ("内存不足", "oracle-temp-space-zh", "one word"),
+    ],
+)
+def test_an_everyday_word_gives_advice_and_no_card(problem, card, why):
+    result = RUNBOOKS.route(problem)
+    assert result.rows == []
+    assert "Diagnose first" in result.advice
+    assert why in result.fate_of(card).reason
+    assert card in slugs(RUNBOOKS.using(min_likeness=0).route(problem))
+
+
+@pytest.mark.parametrize("card", MESSAGES["symptoms"])
+def test_a_card_is_found_by_its_symptom_in_other_words(card):
+    for problem in MESSAGES["symptoms"][card]:
+        assert card in slugs(RUNBOOKS.route(problem, scope=RUNBOOKS.catalog.get(card).scope))
+
+
+def test_one_word_will_do_beside_near_equivalents_of_the_others():
+    assert "disk-full-checklist" in slugs(RUNBOOKS.route("filesystem is full"))
+
+
+def test_one_chinese_word_will_do_beside_most_of_the_characters():
+    assert slugs(RUNBOOKS.route("磁盘满了", scope=SHOP)) == ["shop-binlog-disk-zh"]
+
+
+def test_a_name_or_a_synonym_is_no_everyday_word():
+    cards = [{"slug": "a", "display_name": "Zorbix"}, {"slug": "b", "display_name": "Outage"}]
+    router = Router({"entries": cards, "synonyms": [["pear", "outage"]]}, "scoped")
+    assert slugs(router.route("zorbix apple banana")) == ["a"]
+    assert slugs(router.route("pear apple banana")) == ["b"]
 
 
 def test_beside_an_unknown_code_a_card_needs_every_word_and_no_other_code():

@@ -155,7 +155,7 @@ def test_phase_two_runs_only_when_the_limit_is_unfilled():
 
 
 def test_the_threshold_applies_to_the_rank_before_the_scope_weight():
-    router = scoped(card("card", description="disk"))
+    router = scoped(card("card", description="disk"), min_likeness=0)
     assert router.route("disk alpha").rows[0].score == pytest.approx(0.4 * ONE_HIT / 2 * 0.3)
     under = router.route("disk alpha beta")
     assert under.fate_of("card").stage == "under_threshold"
@@ -163,7 +163,7 @@ def test_the_threshold_applies_to_the_rank_before_the_scope_weight():
     assert under.path_of("card")[-2:] == ["evidence", "dropped"]
 
 
-def test_a_typo_is_mended_only_when_both_phases_find_nothing():
+def test_a_typo_is_corrected_only_when_both_phases_find_nothing():
     router = scoped(card("space", "tablespace"), card("lock", "deadlock"))
     (row,) = router.route("tablespce").rows
     assert row.typos == [
@@ -174,7 +174,7 @@ def test_a_typo_is_mended_only_when_both_phases_find_nothing():
     assert slugs(router.route("table")) == []
 
 
-def test_hidden_words_neither_mend_a_typo_nor_stop_it_being_mended():
+def test_hidden_words_neither_correct_a_typo_nor_stop_its_correction():
     hidden = card("hidden", "tablespce nightingale connectedness", scope={"asset_id": "other"})
     router = scoped(card("open", "tablespace connect"), hidden)
     assert slugs(router.route("tablespce")) == ["open"]
@@ -281,7 +281,7 @@ def test_agrees_with_the_plain_formulas(seed):
         )
         for number in range(120)
     ]
-    router = scoped(*cards)
+    router = scoped(*cards, min_likeness=0)
     for limit in (0, 1, 5, 12):
         problem = text(1, 7)
         scope = {
