@@ -4,22 +4,25 @@ import argparse
 import math
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import Any
 
 from router.api.router import Router
 from router.basics.errors import CatalogError, RouteError
-from router.catalog import Catalog
+from router.catalog import Catalog, Entry
 from router.catalog.catalog import STRATEGY_NAMES
 from router.catalog.files import parse_json, read_text
 from router.cli import options
-from router.cli.output import FAILED, OK, emit, emit_json, warn
+from router.cli.github import annotation
+from router.cli.output import FAILED, OK, emit, emit_document, emit_json, warn
 from router.cli.sources import open_catalog
 from router.evaluation import scoring
 from router.evaluation.calibration import calibrate
 from router.evaluation.files import load_queries
+from router.evaluation.gates import Gates
 from router.evaluation.queries import Labelled
-from router.render.evaluation import render_reports
+from router.render.evaluation import miss_sentence, render_reports
+from router.text.display import one_line
 
 _CASE_KEYS = {"id", "problem", "relevant", "right"}
 _WARNINGS_SHOWN = 20
@@ -31,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--queries",
         action="append",
         metavar="PATH",
-        help="JSON Lines or CSV of problem and relevant, or trigger tests, or a folder of those; "
+        help="JSON Lines or CSV of problem and relevant, a log, trigger tests or a folder of them; "
         "repeats (default: the trigger tests in the skills' folders)",
     )
     add(
@@ -46,6 +49,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="exit 1 when there are more: a count such as 3, or a share such as 0.05 or 5%%",
     )
+    add("--max-broken", type=int, metavar="N", help="exit 1 when more broke since the --baseline")
+    add(
+        "--format",
+        choices=("text", "json", "github"),
+        default="text",
+        help="github annotates what broke, or with no baseline each miss, for GitHub Actions",
+    )
     add("--calibrate", action="store_true", help="show what each min_confidence costs and gains")
     add("--trec-run", metavar="FILE", help="write the rankings as a TREC run file")
     options.add_routing_arguments(parser, "all")
@@ -56,21 +66,28 @@ def run(arguments: argparse.Namespace) -> int:
     warnings: list[str] = []
     queries = load_queries(arguments.queries or (), catalog, arguments.skill, warnings.append)
     routers = _routers(catalog, arguments)
-    _check(arguments, routers, queries)
+    _check(arguments, routers)
+    gates = Gates(arguments.fail_under, arguments.max_false_routes, arguments.max_broken)
+    gates.check(queries, arguments.baseline is not None, False)
     baseline = _open_baseline(arguments)
-    reports = [_evaluate(router, queries, baseline, arguments) for router in routers]
+    reports = [_evaluate(router, queries, baseline, gates, arguments) for router in routers]
     for report in reports:
         report["warnings"][:0] = warnings
     for warning in reports[0]["warnings"][:_WARNINGS_SHOWN]:
         warn(f"warning: {warning}")
     if unshown := reports[0]["warnings"][_WARNINGS_SHOWN:]:
         warn(f"warning: and {len(unshown):,} more; --json lists all")
-    failures = list(_failures(reports, arguments))
-    if arguments.json:
+    failures = list(gates.failures(reports))
+    if arguments.json or arguments.format == "json":
         status = {"status": "fail" if failures else "pass", "failures": failures}
         emit_json(status | (reports[0] if len(reports) == 1 else {"reports": reports}))
     else:
-        emit(render_reports(reports) + "".join(f"\n\nFAIL: {failure}." for failure in failures))
+        text = render_reports(reports) + "".join(f"\n\nFAIL: {failure}." for failure in failures)
+        if arguments.format == "github":
+            lines = _annotations(reports, failures, routers[0].catalog, baseline)
+            emit_document("\n".join([*lines, text]))
+        else:
+            emit(text)
     return FAILED if failures else OK
 
 
@@ -86,25 +103,25 @@ def _count_or_share(text: str) -> int | float:
     return share
 
 
-def _allowed(report: dict[str, Any], most: int | float) -> int:
-    """How many false routes `--max-false-routes` lets pass."""
-    return most if isinstance(most, int) else int(round(most * report["should_not_match_count"], 9))
+def _annotations(
+    reports: Sequence[dict[str, Any]], failures: Sequence[str], catalog: Catalog, baseline: object
+) -> Iterator[str]:
+    """Each on the file of an entry that is involved, and if the baseline tells, the edited one."""
 
+    def is_unchanged(entry: Entry) -> bool:
+        if not isinstance(baseline, Catalog) or entry.slug not in baseline:
+            return False
+        return replace(baseline.get(entry.slug), path=entry.path) == entry
 
-def _failures(reports: list[dict[str, Any]], arguments: argparse.Namespace) -> Iterator[str]:
-    least, most = arguments.fail_under, arguments.max_false_routes
-    if least is not None and (short := [r["strategy"] for r in reports if _top_1(r) < least]):
-        yield f"top-1 is under {least:g} ({', '.join(short)})"
-    if most is not None:
-        allowed = _allowed(reports[0], most)
-        if over := [r["strategy"] for r in reports if r["false_routes"] > allowed]:
-            yield f"false routes are over {allowed:,} ({', '.join(over)})"
-
-
-def _top_1(report: dict[str, Any]) -> float:
-    """Unrounded, so that 0.89996 does not pass for 0.9."""
-    right = sum(bool(case["right"] and case["relevant"]) for case in report["cases"])
-    return right / int(report["answerable_count"])
+    for report in reports:
+        title = "broken-route" if "baseline" in report else "missed-route"
+        for case in report["baseline"]["broken"] if "baseline" in report else report["misses"]:
+            slugs = (*case["relevant"], case["taken_by"])
+            involved = [catalog.get(slug) for slug in slugs if slug in catalog]
+            path = min(involved, key=is_unchanged).path if involved else ""
+            message = f'"{one_line(case["problem"], 200)}": {miss_sentence(case)}'
+            yield annotation("error" if failures else "warning", path, title, message)
+    yield from (annotation("error", "", "evaluate", failure) for failure in failures)
 
 
 def _routers(catalog: Catalog, arguments: argparse.Namespace) -> list[Router]:
@@ -122,18 +139,9 @@ def _routers(catalog: Catalog, arguments: argparse.Namespace) -> list[Router]:
     ]
 
 
-def _check(arguments: argparse.Namespace, routers: list[Router], queries: list[Labelled]) -> None:
+def _check(arguments: argparse.Namespace, routers: list[Router]) -> None:
     if arguments.k < 1:
         raise RouteError(f"--k must be 1 or more, not {arguments.k}")
-    if arguments.fail_under is not None:
-        if not 0 <= arguments.fail_under <= 1:
-            raise RouteError("--fail-under takes a share from 0 to 1, such as 0.9")
-        if not any(query.relevant for query in queries):
-            raise RouteError("--fail-under checks top-1, and no problem has a relevant entry")
-    if arguments.max_false_routes is not None and all(query.relevant for query in queries):
-        raise RouteError(
-            '--max-false-routes needs problems that should not match; add some with "relevant": []'
-        )
     if arguments.calibrate and all(router.strategy != "weighted" for router in routers):
         raise RouteError("--calibrate sets weighted's min_confidence; add --strategy weighted")
     if arguments.trec_run and len(routers) > 1:
@@ -167,6 +175,7 @@ def _evaluate(
     router: Router,
     queries: Sequence[Labelled],
     baseline: Catalog | dict[str, Any] | None,
+    gates: Gates,
     arguments: argparse.Namespace,
 ) -> dict[str, Any]:
     def answers_of(asked: Router) -> list[scoring.Answer]:
@@ -181,8 +190,9 @@ def _evaluate(
         cases = baseline.get(router.strategy, next(iter(baseline.values())))
         report["baseline"] = scoring.compare(cases, report["cases"])
     if arguments.calibrate and router.strategy == "weighted":
-        most = arguments.max_false_routes
-        share = None if most is None else _allowed(report, most) / report["should_not_match_count"]
+        among = report["should_not_match_count"]
+        most = gates.false_routes_allowed(among)
+        share = most and most / max(among, 1)
         unfiltered = answers_of(router.using(min_confidence=0))
         report["calibration"] = calibrate(unfiltered, arguments.k, share)
     if arguments.trec_run:

@@ -123,3 +123,46 @@ def test_a_report_of_the_first_release_is_still_a_baseline(evaluate, tmp_path):
     (tmp_path / "old.json").write_text(json.dumps(saved))
     changes = evaluate("--baseline", "old.json", "--json").json["baseline"]
     assert ([case["id"] for case in changes["fixed"]], changes["not_in_baseline"]) == (["1"], 4)
+
+
+@pytest.fixture
+def edited_skills(tmp_path, monkeypatch):
+    """Two copies of some skills. In the second, an edit to one steals another's prompt."""
+    monkeypatch.chdir(tmp_path)
+    for folder, more in (("before", ""), ("after", " Use to grow a volume, grow volume now.")):
+        for name, text in {"disk": "Grow a volume.", "quota": f"Raise a limit.{more}"}.items():
+            (tmp_path / folder / name).mkdir(parents=True)
+            (tmp_path / folder / name / "SKILL.md").write_text(f"---\ndescription: {text}\n---")
+    (tmp_path / "q.csv").write_text("problem,relevant\ngrow volume now 100%,disk\nlimit,quota")
+    return lambda *more: run("evaluate", "--catalog", "after", "--queries", "q.csv", *more)
+
+
+def test_max_broken(edited_skills):
+    gate = ("--baseline", "before", "--max-broken")
+    assert [edited_skills(*gate, most).code for most in (0, 1, -1)] == [1, 0, 2]
+    assert "FAIL: problems broken since the baseline are over 0" in edited_skills(*gate, 0).out
+    assert edited_skills("--baseline", "after", "--max-broken", 0).code == 0
+
+
+def test_a_limit_on_broken_problems_that_could_not_fail_is_refused(edited_skills, tmp_path):
+    assert "add --baseline" in edited_skills("--max-broken", 0).err
+    (tmp_path / "saved.json").write_text(edited_skills("--json").out)
+    (tmp_path / "q.csv").write_text("problem,relevant\nanother,disk")
+    assert "none could break" in edited_skills("--baseline", "saved.json", "--max-broken", 0).err
+
+
+def test_what_broke_is_annotated_on_the_edited_file(edited_skills):
+    ran = edited_skills("--baseline", "before", "--max-broken", 0, "--format", "github")
+    assert ran.out.splitlines()[0] == (
+        "::error file=after/quota/SKILL.md,title=broken-route::"
+        '"grow volume now 100%25": wanted disk (rank 2), got quota'
+    )
+    missed = edited_skills("--format", "github").out
+    assert missed.startswith("::warning file=after/disk/SKILL.md,title=missed-route::")
+
+
+def test_an_allowed_slug_counts_neither_way(evaluate, tmp_path):
+    queries = [QUERIES[1] | {"allowed": ["quota"]}, QUERIES[3] | {"allowed": "dns"}]
+    queries.append(QUERIES[2] | {"problem": "limit", "allowed": ["quota"]})
+    (tmp_path / "queries.jsonl").write_text("\n".join(map(json.dumps, queries)))
+    assert [case["right"] for case in evaluate("--json").json["cases"]] == [True, True, False]
