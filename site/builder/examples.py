@@ -4,11 +4,14 @@ A `python` block runs, and an `output` block right after it is what it prints. I
 block, lines that start with `$ ` are commands and the rest is their output. `...` in output
 stands for any text. A comment on the line above a block changes it: `<!-- file: NAME -->` saves
 the block in the page's scratch folder, and `<!-- not run -->` leaves it alone.
+
+On the site, a `python` block can also be edited and run, if the sandbox has what it imports.
 """
 
 import contextlib
 import doctest
 import io
+import json
 import os
 import re
 import shlex
@@ -18,11 +21,13 @@ import sys
 import tempfile
 import traceback
 from collections.abc import Iterator
+from html import escape
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
 from builder import ROOT, BuildError
+from builder.sandbox import can_run
 
 _BLOCK = re.compile(
     r"^(?:<!-- (?:file: (?P<file>\S+)|(?P<skip>not run)) -->\n+)?"
@@ -54,6 +59,26 @@ def check_examples(page: Path, update: bool = False) -> None:
         text = text[:start] + _tidy(printed) + text[end:]
     if stale:
         page.write_text(text, "utf-8")
+
+
+def with_cells(text: str) -> str:
+    """A page's Markdown, with an element around each example that a browser can run."""
+    files: dict[str, str] = {}
+    can_go_on = True
+
+    def wrap(block: re.Match[str]) -> str:
+        nonlocal can_go_on
+        if block["file"]:
+            files[block["file"]] = block["code"]
+        elif block["language"] == "python" and not block["skip"]:
+            # An example may use the names of any above it.
+            can_go_on = can_go_on and can_run(block["code"])
+            if can_go_on:
+                opening = f'<div class="cell" data-example="{escape(json.dumps(files))}" markdown>'
+                return f"{opening}\n\n{block[0]}\n\n</div>"
+        return block[0]
+
+    return _BLOCK.sub(wrap, text)
 
 
 def _outputs(text: str, page: Path) -> Iterator[tuple[int, int, str]]:

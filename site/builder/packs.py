@@ -62,6 +62,13 @@ def bundled_files() -> list[Path]:
     ]
 
 
+@cache
+def used_stdlib() -> Path:
+    """The standard library, cut to what the bundled files import."""
+    sources = (path for path in bundled_files() if path.suffix == ".py")
+    return cut_stdlib(stock_pyodide(), imported_modules(sources))
+
+
 def engine(team_catalog: bytes | None = None) -> Engine:
     """All that the worker may fetch. A team's site has no use for the manual's packs."""
     bundled = bundled_files()
@@ -69,8 +76,7 @@ def engine(team_catalog: bytes | None = None) -> Engine:
     lock = json.loads((stock / "pyodide-lock.json").read_bytes()) | {"packages": {}}
     runtime = {path.name: path.read_bytes() for path in stock.glob("pyodide.*")}
     pyodide = by_content("pyodide", runtime | {"pyodide-lock.json": json.dumps(lock).encode()})
-    cut = cut_stdlib(stock, imported_modules(path for path in bundled if path.suffix == ".py"))
-    stdlib = by_content("pyodide", {"python_stdlib.zip": cut.read_bytes()})
+    stdlib = by_content("pyodide", {"python_stdlib.zip": used_stdlib().read_bytes()})
 
     contents = {path.relative_to(ROOT).as_posix(): path.read_bytes() for path in bundled}
     if team_catalog is not None:

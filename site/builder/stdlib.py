@@ -3,6 +3,7 @@
 import ast
 import hashlib
 import importlib.util
+import io
 import json
 import shutil
 import subprocess
@@ -10,6 +11,7 @@ import sys
 import tempfile
 from collections.abc import Iterable
 from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from builder import CACHE, BuildError
 from builder.pyodide import VERSION, write_whole
@@ -46,6 +48,21 @@ def cut_stdlib(pyodide: Path, modules: list[str]) -> Path:
             return cached
     print(f"Using Pyodide's whole standard library, which starts more slowly: {failure}")
     return pyodide / "python_stdlib.zip"
+
+
+def whole_stdlib(pyodide: Path, cut: Path) -> Path:
+    """Every module, with those of the cut library as its bytecode, which starts faster."""
+    cached = CACHE / f"whole-{VERSION}-{cut.name}"
+    if not cached.exists():
+        packed = io.BytesIO()
+        with ZipFile(pyodide / "python_stdlib.zip") as stock, ZipFile(cut) as compiled:
+            ready = set(compiled.namelist())
+            with ZipFile(packed, "w") as whole:
+                for name in stock.namelist():
+                    source, kept = (compiled, name + "c") if name + "c" in ready else (stock, name)
+                    whole.writestr(ZipInfo(kept), source.read(kept), ZIP_DEFLATED)
+        write_whole(cached, packed.getvalue())
+    return cached
 
 
 def _run_cutter(node: str, pyodide: Path, modules: list[str]) -> bytes:
