@@ -13,6 +13,7 @@ from markdown.treeprocessors import Treeprocessor
 
 from builder import SITE, BuildError
 from builder.charts import draw_bars
+from builder.examples import with_cells
 from builder.rendering import static_files
 
 PAGES = SITE / "pages"
@@ -33,7 +34,8 @@ SECTIONS = {
         "architecture",
     ),
 }
-_EMBED = re.compile(r"^<!-- (figure|include): ([\w-]+) -->$", re.MULTILINE)
+_LABELS = {"index": "Demo", "tour": "Tour"}
+_EMBED = re.compile(r"^<!-- (figure|include|tour): ([\w-]+) -->$", re.MULTILINE)
 _CHART = re.compile(r"^<!-- chart(?:: (.+))? -->\n+", re.MULTILINE)
 _CHART_MARK = "Chart of columns:"
 # Code this short fits a phone, and a flag that breaks after its hyphens reads as two things.
@@ -60,7 +62,7 @@ class Page(NamedTuple):
     @property
     def label(self) -> str:
         """The name in the navigation: the title up to its colon."""
-        return "Demo" if self.name == "index" else self.title.partition(":")[0]
+        return _LABELS.get(self.name) or self.title.partition(":")[0]
 
 
 def all_pages() -> list[Page]:
@@ -79,14 +81,14 @@ def all_pages() -> list[Page]:
 def to_html(page: Page, embed: Callable[[str, str], str]) -> str:
     """A page's body. `embed(kind, name)` gives the HTML for a `<!-- kind: name -->` comment."""
     markdown = Markdown(
-        extensions=["fenced_code", "codehilite", "tables", "toc"],
+        extensions=["fenced_code", "codehilite", "md_in_html", "tables", "toc"],
         extension_configs={
             "codehilite": {"guess_lang": False, "css_class": "code"},
             "toc": {"slugify": _anchor},
         },
     )
     markdown.treeprocessors.register(_Adapt(markdown, page.source), "adapt", 15)
-    text = _CHART.sub(rf"{_CHART_MARK}\1\n\n", page.source.read_text("utf-8"))
+    text = _CHART.sub(rf"{_CHART_MARK}\1\n\n", with_cells(page.source.read_text("utf-8")))
     # Code and tables may scroll sideways, which a keyboard can do only if they take focus.
     html = markdown.convert(text).replace("<pre>", '<pre tabindex="0">')
     html = html.replace("<table", '<div class="scrolls" tabindex="0"><table')

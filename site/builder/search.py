@@ -12,7 +12,7 @@ from builder.assets import Assets, by_content
 # Pagefind's ready-made interfaces; the site has its own box.
 _UNUSED = ("-ui.", "pagefind-highlight.")
 # A live figure's text is one answer among many, and a heading's place is enough to find it.
-_NOT_TEXT = "figure.live, [data-initial], #cases"
+_NOT_TEXT = "figure.live, .bench, .overview, [data-initial], #cases"
 
 
 def search_index(bodies: Mapping[str, str]) -> Assets:

@@ -12,7 +12,9 @@ from builder.output import earlier_files, write_site
 from builder.packs import engine
 from builder.project import wheel
 from builder.rendering import render, render_page, static_files
+from builder.sandbox import frame_script_hash, sandbox
 from builder.search import search_index
+from builder.tour import TourPage
 from router.api.fixtures import fixture_files
 from router.samples import SAMPLE_FOR_STRATEGY
 from view import demo, figure, fixtures, playground
@@ -51,8 +53,10 @@ def build_site(
     search = search_index({page.url: content["body"] for page, content in contents.items()})
     python = engine()
     shared |= {"search": search.folder, "manifest": python.manifest}
+    isolated = sandbox(python)
+    shared |= {"sandbox": isolated.manifest, "frame_script": frame_script_hash()}
 
-    files = static_files().files | wheel().files | search.files | python.files
+    files = static_files().files | wheel().files | search.files | python.files | isolated.files
     for page, content in contents.items():
         if page.name == "index":
             files |= _demo_pages(content | shared)
@@ -67,8 +71,11 @@ def build_site(
 def _content(page: Page, shared: dict[str, Any]) -> dict[str, Any]:
     """A page's body, with the scripts and styles of whatever it embeds."""
     wanted: set[str] = set()
+    tour = TourPage()
 
     def embed(kind: str, name: str) -> str:
+        if kind == "tour":
+            return tour.part(name)
         if kind == "include" and name in _INCLUDES:
             wanted.update((f"{name}.js", f"{name}.css"))
             root = "../" * page.url.count("/")
@@ -79,6 +86,12 @@ def _content(page: Page, shared: dict[str, Any]) -> dict[str, Any]:
         return figure.whole(name)
 
     body = to_html(page, embed)
+    cell_scripts = ["examples.js"] if " data-example=" in body else []
+    if page.name == "tour":
+        body, cell_scripts = tour.checked(body), ["tour.js"]
+        wanted.add("tour.css")
+    if cell_scripts:
+        wanted.add("cell.css")
     static = static_files()
     found = sorted(name for name in wanted if static.folder + name in static.files)
     return {
@@ -86,6 +99,7 @@ def _content(page: Page, shared: dict[str, Any]) -> dict[str, Any]:
         "title": page.title,
         "body": body,
         "scripts": [name for name in found if name.endswith(".js")],
+        "cell_scripts": cell_scripts,
         "styles": [name for name in found if name.endswith(".css")],
     }
 

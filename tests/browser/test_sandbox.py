@@ -1,4 +1,4 @@
-"""A visitor's code cannot reach what the playground has stored, on a host with no headers of ours."""
+"""A visitor's code cannot reach what the playground has stored, even on a plain static host."""
 
 import json
 

@@ -1,4 +1,6 @@
+import json
 import re
+from html import unescape
 
 import pytest
 
@@ -83,3 +85,28 @@ def test_the_columns_of_a_chart_share_one_scale(write):
     table = "| Set | False | Right |\n|---|---|---|\n| a | 80% | 40% |\n| b | 20% | 20% |\n"
     html = manual.to_html(write(f"Text.\n\n<!-- chart -->\n{table}"), None)
     assert re.findall(r"width:(\d+)", html) == ["100", "50", "25", "25"]
+
+
+@pytest.mark.parametrize(
+    ("before", "code", "is_offered"),
+    [
+        ("", "from router import Router, samples", True),
+        ("", "import statistics", True),
+        ("<!-- not run -->\n", "print(1)", False),
+        ("", "import numpy", False),
+        ("", "import subprocess", False),
+        ("", "from router import cli", False),
+        ("```python\nimport router.cli\n```\n\n", "print(1)", False),
+        ("<!-- not run -->\n```python\nimport numpy\n```\n\n", "print(1)", True),
+    ],
+)
+def test_only_an_example_that_a_browser_can_run_is_offered(write, before, code, is_offered):
+    html = manual.to_html(write(f"{before}```python\n{code}\n```\n"), None)
+    assert html.count('class="cell"') == is_offered
+
+
+def test_an_example_is_given_the_files_above_it(write):
+    text = '<!-- file: a/b.md -->\n```text\n*<b>* & "c" `d`\n\n# e\n```\n\n' + PYTHON.format(42)
+    html = manual.to_html(write(text), None)
+    given = [json.loads(unescape(files)) for files in re.findall('data-example="(.*?)"', html)]
+    assert given == [{"a/b.md": '*<b>* & "c" `d`\n\n# e\n'}] * 2
