@@ -1,5 +1,6 @@
 """What one entry names and links to, found with no model and no look at any other entry."""
 
+import json
 import math
 import re
 from collections.abc import Iterator
@@ -97,15 +98,22 @@ def _found(name: str, role: str) -> Entity:
     return Entity(key_of(name), name, "title" if role == TITLE else "name", role)
 
 
-def _facts(entry: Entry) -> list[str]:
-    facts = {f"alias {alias}" for alias in aliases(entry)}
-    facts.update(f"link {target}" for target, _, _ in links_of(entry))
-    facts.update(f"name {key} :{e.role}" for e in entities_of(entry) for key in e.keys)
-    return list(facts)
+def _names(entry: Entry) -> list[str]:
+    """For each key and role, the first spelling."""
+    found = {(key, e.role): e for e in reversed(entities_of(entry)) for key in e.keys}
+    return [f"{key}\t{role}\t{json.dumps([e.name, e.type])}" for (key, role), e in found.items()]
 
 
-# Terms such as "name copper heron :title", "alias page pool size" and "link slug lock-queue".
-FACTS = Field("entity_facts", _facts)
+def _link_ends(entry: Entry) -> list[str]:
+    targets = {f"link {target}" for target, _, _ in links_of(entry)}
+    return [*targets, *(f"alias {alias}" for alias in aliases(entry))]
+
+
+# Terms with tabs between their parts: copper heron, title, ["Copper Heron", "title"].
+NAMES = Field("entity_names", _names)
+# Terms such as "alias page pool size" and "link slug lock-queue".
+LINK_ENDS = Field("link_ends", _link_ends)
+LINKS = Record("links", lambda entries: (json.dumps([*links_of(e)]).encode() for e in entries))
 TERMS = Field("entity_terms", lambda entry: list(set(terms(text_of(entry).lower()))))
 CREATED = Record.of_numbers(
     "created", "d", lambda entry: (entry.created.timestamp() if entry.created else math.inf,)

@@ -1,18 +1,19 @@
-"""Which entries share a name or a link, worked out from the index as each is first asked for."""
+"""Which entries share a name or a link, read from the index as each is first asked for."""
 
+import json
 import math
 import posixpath
 from bisect import bisect_left
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from functools import cached_property
-from itertools import pairwise
 from typing import NamedTuple
 
 from router.index import entities
 from router.index.corpus import Corpus
-from router.index.entities import DECLARED, OPENING, ROLES, TITLE, Entity, folded, key_of, text_of
+from router.index.entities import DECLARED, OPENING, ROLES, TITLE, Entity, key_of, text_of
 from router.index.mask import Mask
+from router.index.mentions import Mentions, phrases_of
 from router.text.normalise import normalise
 from router.text.stopwords import STOPWORDS
 from router.text.words import terms_of
@@ -47,49 +48,55 @@ def _weigh(items: Collection[object]) -> int:
     return 100 + 70 * len(items)
 
 
+class Holders(NamedTuple):
+    """The entries that have a name or phrase, and those of them that have it as their title."""
+
+    role: str
+    all: list[int]
+    titled: list[int]
+
+
 class Network:
     """Only `visible` entries make names, and only `allowed` ones are counted or crossed."""
 
     def __init__(self, corpus: Corpus, visible: bytes, allowed: bytes) -> None:
+        self._corpus = corpus
         self.entries = corpus.entries
         self.size = allowed.count(1)
         self._is_visible, self._is_allowed = visible.__getitem__, allowed.__getitem__
-        self._facts, self._terms = corpus.postings(entities.FACTS), corpus.postings(entities.TERMS)
+        self._names, self._terms = corpus.postings(entities.NAMES), corpus.postings(entities.TERMS)
         self._created = corpus.records(entities.CREATED).numbers("d")
-        self.known = corpus.cache(self._as_written, lambda _: 300)
         self.having = corpus.cache(self._having, _weigh)
-        self.holders = corpus.cache(self._holders, _weigh)
+        self.known = corpus.cache(self._as_written, lambda _: 300)
         self.edges = corpus.cache(self._edges, _weigh)
         self.phrases = corpus.cache(self._phrases, _weigh)
+        self._holders = corpus.cache(self._holders_of, lambda found: 300 + 8 * len(found.all))
         self._links = corpus.cache(self._links_from, _weigh)
-        self._names = corpus.cache(self._names_from, lambda names: 100 + 200 * len(names))
-        self.text = corpus.cache(self._folded_text, len)
+        self._lengths = corpus.cache(self._name_lengths, _weigh)
 
-    def mentions(self, said: Sequence[str]) -> Iterator[tuple[int, int, str]]:
+    def mentions(self, said: Sequence[str]) -> Iterator[tuple[int, int, Entity]]:
         """Each run of words that is a name, with its start and end. One word must be declared."""
         for start, word in enumerate(said):
-            for length, roles in self._names[word].items():
-                role = roles.get(key := " ".join(said[start : start + length]))
-                if role and (length > 1 or role == DECLARED):
-                    yield start, start + length, key
-
-    def role(self, key: str) -> str:
-        """The surest role of a name in a visible entry. If only hidden ones have it, it is none."""
-        return self._names[key.partition(" ")[0]].get(key.count(" ") + 1, {}).get(key, "")
-
-    def _as_written(self, key: str) -> Entity | None:
-        """A name as a visible entry writes it."""
-        role = self.role(key)
-        for position in filter(self._is_visible, self._facts.positions(f"name {key} :{role}")):
-            found = entities.entities_of(self.entries[position])
-            return next(entity for entity in found if entity.role == role and key in entity.keys)
-        return None
+            for length in self._lengths[word]:
+                entity = self.known[" ".join(said[start : start + length])]
+                if (
+                    entity
+                    and start + length <= len(said)
+                    and (length > 1 or entity.role == DECLARED)
+                ):
+                    yield start, start + length, entity
 
     def naming(self, entity: Entity) -> set[int]:
-        return {position for key in entity.keys for position in self.holders[key]}
+        return {position for key in entity.keys for position in self._holders[key].all}
 
     def titled(self, key: str) -> list[int]:
-        return self._with("name", f"{key} :{TITLE}")
+        return self._holders[key].titled
+
+    def causes_of(self, position: int) -> list[int]:
+        """The entries that a link, theirs or its own, calls its cause."""
+        own = [p for p, kind in self._links[position].items() if normalise(kind) == "caused by"]
+        others = [p for p, kind in self._links_to(position).items() if normalise(kind) == "causes"]
+        return sorted({*own, *others})
 
     def causes(self, among: set[int]) -> set[int]:
         """Those of some entries that a link calls the cause of another of them."""
@@ -116,68 +123,97 @@ class Network:
         held = [self.having[term] for term in dict.fromkeys(terms_of(list(said)))]
         return [(holders, (self.size // (len(holders) or 1)).bit_length()) for holders in held]
 
-    def _with(self, fact: str, key: str) -> list[int]:
-        return list(filter(self._is_allowed, self._facts.positions(f"{fact} {key}")))
-
-    def _folded_text(self, position: int) -> str:
-        return f" {key_of(text_of(self.entries[position]))} "
-
     def _having(self, term: str) -> frozenset[int]:
         return frozenset(filter(self._is_allowed, self._terms.positions(term)))
 
-    def _names_from(self, word: str) -> dict[int, dict[str, str]]:
-        """The names that start with a word, by length, each with its surest role."""
-        names: dict[int, dict[str, str]] = {}
-        for fact in self._facts.starting_with(f"name {word} "):
-            key, _, role = fact.removeprefix("name ").partition(" :")
-            is_name = role != OPENING and not STOPWORDS.issuperset(key.split())
-            if is_name and any(map(self._is_visible, self._facts.positions(fact))):
-                roles = names.setdefault(key.count(" ") + 1, {})
-                roles[key] = min(role, roles.get(key, role), key=ROLES.index)
-        return names
+    def _name_lengths(self, word: str) -> list[int]:
+        """How many words the names that start with this one have, hidden ones included."""
+        longer = self._names.starting_with(f"{word} ")
+        return sorted({1, *(fact.partition("\t")[0].count(" ") + 1 for fact in longer)})
 
-    def _holders(self, key: str) -> list[int]:
-        """The entries that have a name or phrase. One word needs its capital, unless declared."""
-        facts = self._facts.starting_with(f"name {key} :")
-        found = {p for fact in facts for p in self._facts.positions(fact) if self._is_allowed(p)}
-        if (" " in key or self.role(key) == DECLARED) and (own := terms_of(key.split())):
-            likely = frozenset.intersection(*sorted([self.having[term] for term in own], key=len))
-            found.update([p for p in likely - found if f" {key} " in self.text[p]])
-        return sorted(found)
+    def _givers(self, key: str) -> list[tuple[int, int, str]]:
+        """Each visible entry that gives a name: the rank of its role, its position, its fact."""
+        return [
+            (ROLES.index(fact.split("\t")[1]), position, fact)
+            for fact in self._names.starting_with(f"{key}\t")
+            for position in filter(self._is_visible, self._names.positions(fact))
+        ]
+
+    def _as_written(self, key: str) -> Entity | None:
+        """A name in its surest role, as the first visible entry writes it."""
+        givers = self._givers(key)
+        if not _role(key, givers):
+            return None
+        _, role, spelling = min(givers)[2].split("\t")
+        name, kind = json.loads(spelling)
+        return Entity(key_of(name), name, kind, role)
+
+    def _holders_of(self, key: str) -> Holders:
+        """One word needs its capital, unless it is declared."""
+        givers = self._givers(key)
+        role, found = _role(key, givers), {position for _, position, _ in givers}
+        if role == DECLARED or (role and " " in key):
+            found.update(self._mentions.holders.positions(key))
+        elif " " in key:
+            found.update(self._reading_for(key))
+        titled = [position for rank, position, _ in givers if ROLES[rank] == TITLE]
+        return Holders(role, self._allowed(found), self._allowed(titled))
+
+    def _reading_for(self, key: str) -> list[int]:
+        """For an identifier that only the question writes as one, so that no index has it."""
+        having = [self.having[term] for term in terms_of(key.split())]
+        likely = frozenset.intersection(*having) if having else ()
+        return [p for p in likely if f" {key} " in f" {key_of(text_of(self.entries[p]))} "]
 
     def _edges(self, position: int) -> list[Edge]:
         """An entry's links, in either direction, and the names that it shares."""
-        entry = self.entries[position]
-        sources = sorted({p for name in entities.aliases(entry) for p in self._with("link", name)})
-        links = {p: self._links[p][position] for p in sources if position in self._links[p]}
-        edges = [Edge("link", kind, (p,)) for p, kind in (links | self._links[position]).items()]
-        keys = {key for entity in entities.entities_of(entry) for key in entity.keys}
-        keys.update(key for _, _, key in self.mentions(self.text[position].split()))
-        for key in sorted(filter(self.role, keys)):
-            if len(holders := self.holders[key]) > 1 and position in holders:
-                if (titled := self.titled(key)) and position not in titled:
+        links = self._links_to(position) | self._links[position]
+        edges = [Edge("link", kind, (other,)) for other, kind in links.items()]
+        for key in self._mentions.shared_names(position):
+            role, holders, titled = self._holders[key]
+            if role and len(holders) > 1 and position in holders:
+                if titled and position not in titled:
                     edges.append(Edge(TITLE, key, titled))
                 edges.append(Edge("name", key, holders))
         return edges
 
     def _phrases(self, position: int) -> list[Edge]:
         """The pairs of words in an entry's title and description that others have too."""
-        entry = self.entries[position]
-        pairs = {
-            " ".join(pair): None
-            for clause in f"{entry.name},{entry.description}".replace(". ", ",").split(",")
-            for pair in pairwise(folded(clause))
-            if STOPWORDS.isdisjoint(pair)
-            and 1 < min([len(self.having[term]) for term in terms_of(list(pair))]) <= _RARE_WORD
-        }
-        return [Edge("phrase", key, held) for key in pairs if len(held := self.holders[key]) > 1]
+        edges = []
+        for key in phrases_of(self.entries[position]):
+            if 1 < min([len(self.having[term]) for term in terms_of(key.split())]) <= _RARE_WORD:
+                givers = [giver for _, giver, _ in self._givers(key)]
+                holders = self._allowed({*givers, *self._mentions.holders.positions(key)})
+                edges += [Edge("phrase", key, holders)] * (len(holders) > 1)
+        return edges
 
     def _links_from(self, position: int) -> dict[int, str]:
         """Where an entry's links lead, with their types. A path decides between namesakes."""
-        entry, found = self.entries[position], dict[int, str]()
-        for alias, kind, path in entities.links_of(entry):
-            targets = self._with("alias", alias)
-            file = posixpath.normpath(posixpath.join(posixpath.dirname(entry.path), path))
+        folder, found = posixpath.dirname(self.entries[position].path), dict[int, str]()
+        for alias, kind, path in json.loads(self._corpus.records(entities.LINKS)[position]):
+            targets = self._link_ends(f"alias {alias}")
+            file = posixpath.normpath(posixpath.join(folder, path))
             for other in [p for p in targets if self.entries[p].path == file] or targets:
                 found.setdefault(other, kind)
         return {other: kind for other, kind in found.items() if other != position}
+
+    def _links_to(self, position: int) -> dict[int, str]:
+        aliases = entities.aliases(self.entries[position])
+        sources = sorted({p for alias in aliases for p in self._link_ends(f"link {alias}")})
+        return {p: self._links[p][position] for p in sources if position in self._links[p]}
+
+    def _link_ends(self, term: str) -> list[int]:
+        return self._allowed(self._corpus.postings(entities.LINK_ENDS).positions(term))
+
+    def _allowed(self, positions: Iterable[int]) -> list[int]:
+        return sorted(filter(self._is_allowed, positions))
+
+    @cached_property
+    def _mentions(self) -> Mentions:
+        return self._corpus.derived(Mentions)
+
+
+def _role(key: str, givers: Sequence[tuple[int, int, str]]) -> str:
+    """The surest role of a name, or "" if it is none."""
+    role = ROLES[min(givers)[0]] if givers else OPENING
+    return "" if role == OPENING or STOPWORDS.issuperset(key.split()) else role

@@ -70,12 +70,14 @@ def profile_of(problem: str, now: datetime, cues: Cues, network: Network) -> Pro
             key, start = key_of(found[0]), len(said)
             said += key.split()
             names[start, len(said)] = Entity(key, found[0], found.lastgroup or "")
-    for start, end, key in network.mentions(said):
-        if entity := network.known[key]:
-            names[start, end] = entity
+    names |= {(start, end): entity for start, end, entity in network.mentions(said)}
     # Any word may open a sentence, so there its capital counts only if it is a title.
-    keys = [e.key for e in capitalised(rest) if e.role != OPENING or network.role(e.key) == TITLE]
-    found_names = [*_take_names(said, names)[0], *filter(None, [network.known[k] for k in keys])]
+    found_names = _take_names(said, names)[0] + [
+        known
+        for written in capitalised(rest)
+        if (known := network.known[written.key])
+        and (written.role != OPENING or known.role == TITLE)
+    ]
     # A title may hold a declared name or a cue, so names found in text hide neither.
     declared, said = _take_names(said, {at: e for at, e in names.items() if e.role == DECLARED})
     entities = list({entity.key: entity for entity in declared + found_names}.values())

@@ -13,8 +13,8 @@ from router.strategies.depth.settings import DepthSettings
 PLACES = 4
 # What a mere phrase, or a passing mention of a name in the question, is worth beside a name.
 LOOSE = 0.4
-# Finding an entry's edges means reading it, so past the seeds a walk reads only this many letters.
-MOST_READ = 30_000
+# Past the seeds a walk looks at only this many edges, however long the entries are.
+MOST_EDGES = 1_000
 
 
 class Path(NamedTuple):
@@ -58,7 +58,7 @@ def walk(
     After `max_candidates` paths it goes no further, but still looks along the edges it has met for
     `goals`, which costs little.
     """
-    room, unread, order = settings.max_candidates, MOST_READ, count()
+    room, edges_left, order = settings.max_candidates, MOST_EDGES, count()
     seen = {seed: {seed} for seed in seeds}
     # Each is an edge to cross from the end of a path or, with no edge, an end yet to be read.
     waiting: list[tuple[float, int, Path, Edge | None]] = []
@@ -81,8 +81,8 @@ def walk(
                     edges, ways = (*path.edges, edge), path.ways * edge.ways
                     yield (longer := Path((*path.entries, target), edges, reach, ways))
                     offer(reach * settings.hop_decay, longer, None)
-        elif not path.edges or (room > 0 and unread > 0):
-            unread -= len(network.text[last]) * bool(path.edges)
+        elif not path.edges or (room > 0 and edges_left > 0):
+            edges_left -= len(network.edges[last]) * bool(path.edges)
             own = network.edges[last] + ([] if path.edges else network.phrases[last])
             for edge in open_edges(own, closed, network, settings):
                 worth = LOOSE if edge.kind == "phrase" else 1
