@@ -71,6 +71,7 @@ class Network:
         self.edges = corpus.cache(self._edges, _weigh)
         self.phrases = corpus.cache(self._phrases, _weigh)
         self._holders = corpus.cache(self._holders_of, lambda found: 300 + 8 * len(found.all))
+        self._in_text = corpus.cache(self._reading_for, _weigh)
         self._links = corpus.cache(self._links_from, _weigh)
         self._lengths = corpus.cache(self._name_lengths, _weigh)
 
@@ -87,6 +88,8 @@ class Network:
                     yield start, start + length, entity
 
     def naming(self, entity: Entity) -> set[int]:
+        if " " in entity.key and not self._holders[entity.key].role:
+            return self._in_text[entity.key]
         return {position for key in entity.keys for position in self._holders[key].all}
 
     def titled(self, key: str) -> list[int]:
@@ -154,16 +157,14 @@ class Network:
         role, found = _role(key, givers), {position for _, position, _ in givers}
         if role == DECLARED or (role and " " in key):
             found.update(self._mentions.holders.positions(key))
-        elif " " in key:
-            found.update(self._reading_for(key))
         titled = [position for rank, position, _ in givers if ROLES[rank] == TITLE]
         return Holders(role, self._allowed(found), self._allowed(titled))
 
-    def _reading_for(self, key: str) -> list[int]:
+    def _reading_for(self, key: str) -> set[int]:
         """For an identifier that only the question writes as one, so that no index has it."""
         having = [self.having[term] for term in terms_of(key.split())]
         likely = frozenset.intersection(*having) if having else ()
-        return [p for p in likely if f" {key} " in f" {key_of(text_of(self.entries[p]))} "]
+        return {p for p in likely if f" {key} " in f" {key_of(text_of(self.entries[p]))} "}
 
     def _edges(self, position: int) -> list[Edge]:
         """An entry's links, in either direction, and the names that it shares."""

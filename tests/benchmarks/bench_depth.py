@@ -1,9 +1,12 @@
 """The depth strategy on multi-hop questions, and on synthetic planted chains."""
 
 import json
+from dataclasses import replace
 from datetime import datetime, timezone
+from functools import partial
+from itertools import cycle
 from pathlib import Path
-from statistics import mean
+from statistics import mean, median
 
 from router import Catalog, Router
 from router.depth import DepthSettings
@@ -12,7 +15,7 @@ from router.index.network import network_of
 from router.samples import sample_catalog
 from router.strategies.depth.gate import decide
 from router.strategies.depth.profile import profile_of
-from tests.benchmarks.timing import print_table, race
+from tests.benchmarks.timing import print_table, race, timed
 from tests.strategies.depth.planted import NOW, planted, share_found
 from tests.support import slugs
 
@@ -37,6 +40,35 @@ def run(data: Path | None) -> None:
     router = Router(catalog)
     _chains(router, cases)
     _speed(router, catalog, [case.problem for case in cases])
+    if data and (data / "collections").is_dir():
+        _by_length(data)
+    else:
+        print("Entry length not run: it needs --data with collections/ and prompts/ in it.\n")
+
+
+def _by_length(data, size=1_000, count=60):
+    """Real skills and instructions, whole and cut to a tenth. Deep meets each question once."""
+    folders = [data / "collections" / name for name in ("skills", "copilot-instructions")]
+    real = [entry for folder in folders for entry in Router.load(folder).catalog]
+    asked = _questions(data / "prompts" / "skills.jsonl")
+    problems, rows = [q["problem"] for q in asked if q["group"] == "task"][:count], []
+    for share in (10, 1):
+        entries = [
+            replace(entry, slug=f"{entry.slug}-{n}", body=entry.body[: len(entry.body) // share])
+            for n, entry in zip(range(size), cycle(real))
+        ]
+        deep = Router(Catalog(entries), "depth", mode="deep")
+        fast = deep.using(mode="fast")
+        _, indexing = timed(partial(deep.route, "how is a release tested"))
+        for problem in problems:
+            fast.route(problem)
+        quick = median(timed(partial(fast.route, problem))[1] for problem in problems)
+        slow = median(timed(partial(deep.route, problem))[1] for problem in problems)
+        length = round(mean(len(entry.body) for entry in entries))
+        rows.append([f"{length:,}", indexing, quick, slow, slow / quick])
+    header = f"{size:,} real skills, mean characters", "Indexing ms", "Fast ms", "Deep ms"
+    print_table([*header, "Deep ÷ fast"], rows)
+    print(f"Ten times the text makes a deep query {rows[1][3] / rows[0][3]:.1f} times as long.\n")
 
 
 def _chains(router, cases):

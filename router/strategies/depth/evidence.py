@@ -8,12 +8,13 @@ from itertools import islice
 from router.index.entities import DECLARED
 from router.index.network import Network
 from router.stages.ranking import Ranking
+from router.strategies.depth.causes import cause_paths, subjects
 from router.strategies.depth.profile import Profile
 from router.strategies.depth.settings import DepthSettings
 from router.strategies.depth.walk import LOOSE, PLACES, Path, walk
 
 PARTS = ("entity", "neighbour", "chain", "text", "window")
-# A chain that supplies some of the question's words, beside one that supplies an entity.
+# A chain that supplies some of the question's words, or a cause, beside one to an entity.
 WORD_CHAIN = 1 / 3
 
 
@@ -98,6 +99,9 @@ class Evidence:
         # A chain that was walked from both ends is told from the rarer.
         joining.sort(key=lambda path: path.entries[0] not in rarest)
         self._chain(joining, [(holders, 1) for holders in entities], dict.fromkeys(seeds, 1))
+        about = subjects(self.profile, islice(self.strengths["text"], 1), network, settings)
+        for path in cause_paths(about, network, settings):
+            _keep_stronger(self.chains, path.entries, path.times(WORD_CHAIN))
         for part, found in (("neighbour", self.near), ("chain", self.chains)):
             self.strengths[part] = {position: path.strength for position, path in found.items()}
 

@@ -41,6 +41,16 @@ class Profile(NamedTuple):
         return {entity.key for entity in self.entities}.union(self.said, pairs)
 
     @property
+    def asks_why(self) -> bool:
+        return self.intent == "causal" or "causal_chain" in self.markers
+
+    @property
+    def is_definition(self) -> bool:
+        """Whether it is a name alone, or only asks what that is."""
+        names = [key for entity in self.entities for key in entity.keys]
+        return self.intent == "factual" and {*self.said} <= {*" ".join(names + self.cues).split()}
+
+    @property
     def entity_types(self) -> list[str]:
         """The type of each entity. A time window counts as one."""
         return [entity.type for entity in self.entities] + ["time window"] * bool(self.window)

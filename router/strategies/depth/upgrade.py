@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from router.index.entities import CAPITALISED
 from router.index.network import Network
 from router.model.row import Row
+from router.strategies.depth.causes import subjects
 from router.strategies.depth.profile import Profile
 from router.strategies.depth.settings import DepthSettings
 from router.strategies.depth.walk import open_edges
@@ -30,8 +31,10 @@ def shortcomings(
     named = (network.naming(entity) for entity in profile.entities if entity.role != CAPITALISED)
     if best and any(holders and best[0] not in holders for holders in named):
         yield "the best entry lacks a name that another has"
-    asks_why = profile.intent == "causal" or "causal_chain" in profile.markers
-    if best and asks_why and any(edge.kind == "link" for edge in network.edges[best[0]]):
+    about = subjects(profile, best[:1], network, settings)
+    if any(map(network.causes_of, about)):
+        yield "a link gives the cause of what it asks about"
+    elif profile.asks_why and any(edge.kind == "link" for p in about for edge in network.edges[p]):
         yield "it asks for a cause, and the best entry is linked to another"
     words = network.word_weights(profile.said)
     for position in best:

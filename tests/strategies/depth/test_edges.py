@@ -65,3 +65,18 @@ def test_an_edit_makes_and_breaks_edges_in_entries_that_it_did_not_touch():
     declared = router.edited(add=[{"slug": "names", "entities": {"host": "gizmo"}}])
     assert set(slugs(declared.route("zorbix"))) == {"lead", "far", "names"}
     assert slugs(declared.edited(remove=["names"]).route("zorbix")) == ["lead"]
+
+
+def test_a_deep_query_splits_no_body_again(monkeypatch):
+    entries = [{"slug": f"n{n}", "body": f"zorbix{n} met Copper Heron in Port {n}"} for n in "abc"]
+    router = depth(*entries, mode="deep", related_words=False)
+    router.route("zorbixa")
+    for module in ("entities", "mentions", "network"):
+        monkeypatch.setattr(f"router.index.{module}.text_of", None)
+    rows = router.route("zorbixb").rows
+    assert [row.evidence_ties for row in rows] == [[], *[["shares Copper Heron"]] * 2]
+
+
+def test_an_identifier_is_found_where_no_entry_writes_it_as_one():
+    router = depth({"slug": "a", "body": "that was inc 2041"}, *OTHERS, mode="deep")
+    assert router.route("INC-2041").rows[0].named_entities == ["INC-2041"]

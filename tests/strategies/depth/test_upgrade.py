@@ -75,6 +75,41 @@ def test_a_best_entry_without_the_name_that_was_asked_for_is_upgraded():
     assert set(slugs(result)[:2]) == {"laptop", "named"}
 
 
+@pytest.mark.parametrize(
+    "problem",
+    [
+        "Why did INC-1711 happen?",
+        "What led to INC-1711?",
+        "what was behind INC-1711",
+        "How did INC-1711 come about?",
+    ],
+)
+def test_a_plain_why_shows_the_linked_causes_whatever_its_words(problem):
+    result = INCIDENTS.route(problem, limit=4)
+    assert "a link gives the cause of what it asks about" in detail(result, "upgrade")["reasons"]
+    assert {"eu-outage", "resolver-overload", "dns-ttl-change"} <= set(slugs(result))
+    assert result.row_of("dns-ttl-change").evidence_ties == ["caused by link"] * 2
+
+
+@pytest.mark.parametrize("problem", ["INC-1711", "what is INC-1711?"])
+def test_asking_what_a_name_is_stays_fast(problem):
+    assert INCIDENTS.using(upgrade_confidence=0).route(problem).depth == "fast"
+
+
+def test_causes_are_followed_backwards_only_and_round_no_circle():
+    router = depth(
+        {"slug": "outage", "description": "INC-77", "links": [{"to": "a", "type": "caused_by"}]},
+        {"slug": "a", "links": [{"to": "effect", "type": "causes"}]},
+        {
+            "slug": "b",
+            "links": [{"to": "a", "type": "causes"}, {"to": "outage", "type": "caused by"}],
+        },
+        {"slug": "effect"},
+    )
+    rows = router.route("why INC-77").rows
+    assert {row.slug for row in rows if row.match_breakdown["chain"]} == {"outage", "a", "b"}
+
+
 def test_a_root_cause_is_followed_back():
     result = INCIDENTS.route("What was the root cause of the duplicate invoices?")
     assert slugs(result)[0] == "duplicate-invoices"
