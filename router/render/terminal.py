@@ -6,11 +6,13 @@ from typing import Protocol
 
 from router.model.explanation import format_number
 from router.model.row import Row
+from router.stages.bundle import line_range
 from router.stages.run import Included
 from router.text.display import counted, one_line, printable
 
 _BAR_WIDTH = 32
 _TEXT_WIDTH = 94
+_HEADING_WIDTH = 60
 _SHADES = "█▓▒░▚▞"
 
 
@@ -72,13 +74,17 @@ def _row_lines(place: int, row: Row, widest: float) -> Iterator[str]:
     )
     yield f"    {bar:<{_BAR_WIDTH}}  {legend}".rstrip()
     title = entry.display_name if entry.display_name != entry.slug else ""
-    about = ": ".join(filter(None, (title, details.get("description", entry.description))))
+    about = ": ".join(filter(None, (title, row.description)))
     facts = [entry.kind, entry.path]
     if entry.occurrence_count or "occurrence_count" in details:
         facts.append(f"seen {counted(entry.occurrence_count, 'time')}")
     if entry.last_seen:
         facts.append(f"last seen {entry.last_seen.date()}")
-    lines = (one_line(about, _TEXT_WIDTH), " · ".join(filter(None, facts)), details.get("remark"))
+    section = ""
+    if row.section:
+        heading = one_line(row.section.heading, _HEADING_WIDTH) or "the opening"
+        section = f"Section: {heading} ({line_range(entry, row.section)})"
+    lines = (one_line(about, _TEXT_WIDTH), " · ".join(filter(None, facts)), section, row.caption)
     yield from (f"    {one_line(line)}" for line in lines if line)
 
 

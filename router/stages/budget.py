@@ -40,9 +40,9 @@ class TokenCosts:
         return self._known[entry.slug]
 
     def in_bundle(self, entry: Entry) -> int:
-        """What a budget is charged for an entry: its whole section, marks included."""
+        """What a budget is charged for an entry: its whole text, marks included."""
         if entry.slug not in self._charged:
-            self._charged[entry.slug] = self.of_text(bundle.section(entry) + "\n\n")
+            self._charged[entry.slug] = self.of_text(bundle.in_full(entry) + "\n\n")
         return self._charged[entry.slug]
 
 
@@ -55,6 +55,7 @@ class Budget:
         self._costs = costs
         self._spent = 0
         self._taken: list[Entry] = []
+        self._excerpts: dict[str, str] = {}
         self._last: set[str] = set()
         self._too_large: Entry | None = None
         self._card = ""
@@ -65,7 +66,7 @@ class Budget:
             return []
         self._taken += pinned
         self._spent = sum(map(self._costs.in_bundle, self._taken))
-        needed = self._spent if self._spent <= self.limit else self._tokens(self._sections())
+        needed = self._spent if self._spent <= self.limit else self._tokens(self._texts())
         if needed <= self.limit:
             return []
         return [
@@ -78,7 +79,7 @@ class Budget:
         if self.limit is None:
             return None
         tokens, room = self._costs.in_bundle(entry), max(self.limit - self._spent, 0)
-        if not self._take(tokens, lambda: bundle.section(entry)):
+        if not self._take(tokens, lambda: bundle.in_full(entry)):
             return Fate(fate.OVER_BUDGET, f"It needs {tokens} tokens, and {room} were left.")
         self._taken.append(entry)
         return None
@@ -89,10 +90,10 @@ class Budget:
         return self._yield_to_best() or self.spend(entry)
 
     def pack(self, rows: Sequence[Row]) -> tuple[list[Row], dict[int, Fate]]:
-        """The rows that fit, and by position why each of the others does not."""
+        """The rows that fit, whole or as their section, and by position why the others do not."""
         refused = {}
         for row in rows:
-            if why := self._yield_to_best() or self.spend(row.entry):
+            if why := self._yield_to_best() or self._spend_on_row(row):
                 refused[row.position] = why
                 if row is rows[0]:
                     self._add_card(row.entry, why)
@@ -105,7 +106,7 @@ class Budget:
         lines: list[str] = []
         for entry in islice(cut, SUMMARY_LINES):
             line = bundle.summary_line(entry)
-            longer = bundle.summary_section("\n".join([*lines, line]))
+            longer = bundle.summary_list("\n".join([*lines, line]))
             if entry is not self._too_large and self._has_room(longer):
                 lines.append(line)
         if self._too_large:
@@ -135,21 +136,34 @@ class Budget:
         self, always: Iterable[Entry], rows: Iterable[Row], summary: str, advice: str | None
     ) -> list[tuple[str, str]]:
         """The bundle's texts in order, each with the share of the record that it counts in."""
-        included = [(entry.slug in self._last, bundle.section(entry)) for entry in always]
+        included = [(entry.slug in self._last, bundle.in_full(entry)) for entry in always]
         # The card stands for the summary's first line.
         lines = summary.partition("\n")[2] if self._card else summary
         parts = [
             *(("always", text) for is_last, text in included if not is_last),
             ("summary", self._card),
-            *(("rows", bundle.section(row.entry)) for row in rows),
+            *(("rows", self._excerpts.get(row.slug) or bundle.in_full(row.entry)) for row in rows),
             *(("always", text) for is_last, text in included if is_last),
-            ("summary", bundle.summary_section(lines)),
+            ("summary", bundle.summary_list(lines)),
         ]
         if advice:
             advised = [*parts, ("summary", advice)]
             if self.limit is None or self._tokens(text for _, text in advised) <= self.limit:
                 return advised
         return parts
+
+    def _spend_on_row(self, row: Row) -> Fate | None:
+        why = self.spend(row.entry)
+        if why is None or row.section is None:
+            return why
+        text = bundle.excerpt(row.entry, row.section)
+        if not self._take(self._costs.of_text(text + "\n\n"), text.__str__):
+            return why
+        self._taken.append(row.entry)
+        self._excerpts[row.slug] = text
+        lines = bundle.line_range(row.entry, row.section)
+        self.warnings.append(f"{describe(row.slug)} is over the budget, so the bundle has {lines}.")
+        return None
 
     def _add_card(self, best: Entry, why: Fate) -> None:
         self._too_large = best
@@ -185,10 +199,10 @@ class Budget:
         is_near = self._spent + tokens + len(self._taken) + 2 > self.limit
         if self._costs.count is estimate_tokens or not is_near:
             return True
-        return self._tokens([*self._sections(), self._card, text()]) <= self.limit
+        return self._tokens([*self._texts(), self._card, text()]) <= self.limit
 
-    def _sections(self) -> list[str]:
-        return list(map(bundle.section, self._taken))
+    def _texts(self) -> list[str]:
+        return [self._excerpts.get(entry.slug) or bundle.in_full(entry) for entry in self._taken]
 
     def _tokens(self, texts: Iterable[str]) -> int:
         text = bundle.joined(texts)

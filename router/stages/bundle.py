@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from router.catalog.entry import Entry
+from router.catalog.sections import Section
 from router.text.display import one_line
 
 _LINE_WIDTH = 100
@@ -16,11 +17,24 @@ def joined(parts: Iterable[str]) -> str:
     return text and text + "\n"
 
 
-def section(entry: Entry) -> str:
+def in_full(entry: Entry) -> str:
     """An entry in full: its name, path, description and body, and a tool's schema."""
     # A file's description is often its first paragraph, which need not be said twice.
     description = "" if entry.description in entry.body else entry.description
     return _lines(_heading(entry), _contained(_lines(description, entry.body, _schema(entry))))
+
+
+def excerpt(entry: Entry, section: Section) -> str:
+    """What stands for an entry that is too large, when one of its sections matches."""
+    notice = f"Only {line_range(entry, section)}: the whole is too large to include."
+    return _lines(_heading(entry), notice, _contained(section.text))
+
+
+def line_range(entry: Entry, section: Section) -> str:
+    """A body that is a cell or a JSON text counts its own lines, not its file's."""
+    first, last = section.line, section.end_line
+    lines = f"line {first}" if first == last else f"lines {first} to {last}"
+    return lines if entry.body_line else f"{lines} of its body"
 
 
 def cards(entry: Entry) -> list[str]:
@@ -36,7 +50,7 @@ def summary_line(entry: Entry) -> str:
     return f"- {name}" + f": {about}" * bool(about) + f" ({path})" * bool(path)
 
 
-def summary_section(lines: str) -> str:
+def summary_list(lines: str) -> str:
     return lines and f"## Also relevant\n{lines}"
 
 

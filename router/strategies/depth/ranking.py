@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from router.basics.errors import RouteError, describe
 from router.catalog.entry import Entry
+from router.catalog.sections import Section
 from router.index.entities import DECLARED
 from router.model import fate
 from router.model.explanation import DECIMALS
@@ -68,7 +69,7 @@ class DeepRanking:
         elif self.row(position) or not (refusal := evidence.text.rejection(position)):
             reason = "It is not among the strongest candidates."
         elif refusal.stage == fate.NO_EVIDENCE:
-            reason = "It names none of the question's entities, is tied to no entry that matches, "
+            reason = "It names none of the question's entities, leads to no entry that matches, "
             return Fate(fate.NO_EVIDENCE, reason + "and does not match the text.")
         else:
             return refusal
@@ -82,13 +83,20 @@ class DeepRanking:
     def _row(self, position: int) -> Row:
         entry, by_text = self._evidence.network.entries[position], self._evidence.text.row(position)
         score = self._scores[position] if position in self._scores else self._score(position)
-        return Row(entry, position, score, self._account, by_text.confidence if by_text else 0.0)
+        confidence = by_text.confidence if by_text else 0.0
+        return Row(entry, position, score, self._account, confidence, self._section)
 
     def _account(self, position: int) -> Account:
         reranked = self._scores.get(position) if self._evidence.settings.reranker else None
         own = account(self._evidence, position, self._chunk_of.get(position), reranked)
         by_text = self._evidence.text.row(position)
-        return own._replace(confidence_explanation=by_text and by_text.confidence_explanation)
+        if by_text is None:
+            return own
+        return own._replace(confidence_explanation=by_text.confidence_explanation)
+
+    def _section(self, position: int) -> Section | None:
+        by_text = self._evidence.text.row(position)
+        return by_text.section if by_text else None
 
 
 def _callers_scores(reranker: Reranker, problem: str, entries: Sequence[Entry]) -> list[float]:
