@@ -36,10 +36,10 @@ class Demo extends Routing {
   }
 
   async #preview() {
-    const { question } = this;
+    const question = spelled({ ...this.state, entry: undefined });
     const example = examples.find(({ state }) => spelled(state) === question);
     if (!example) return root.querySelector(".chip[aria-current]")?.removeAttribute("aria-current");
-    if (!root.querySelector(".waiting")) return;
+    if (!root.querySelector(".no-match.waiting")) return;
     const html = await fetch(example.url, { cache: "no-cache" }).then((response) => response.text(), () => "");
     const built = new DOMParser().parseFromString(html, "text/html").getElementById("demo");
     const isWanted = built && spelled(JSON.parse(built.dataset.initial)) === this.question;

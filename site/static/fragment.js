@@ -11,8 +11,6 @@ const TYPING_MS = 200;
 const OURS = "knowledge-router";
 
 const followers = [];
-// The last few addresses that were written over.
-let replaced = [];
 let unwritten = null;
 let timer = null;
 let freeAt = 0;
@@ -71,7 +69,6 @@ function note() {
 function write() {
   if (unwritten && (unwritten !== location.href || history.state !== OURS)) {
     freeAt = Math.max(freeAt, performance.now()) + PAUSE_MS;
-    replaced = [...replaced.slice(-9), location.href];
     history.replaceState(OURS, "", unwritten);
   }
   forget();
@@ -93,7 +90,7 @@ addEventListener("popstate", () => {
   if (history.state !== OURS && location.hash && !hasState()) return note();
   const all = parameters();
   for (const follower of followers) follower.live.state = read(follower, all) ?? follower.live.initial;
-  for (const { live } of followers) live.update();
+  for (const { live } of followers) live.restore();
 });
 addEventListener("keydown", (event) => {
   isKeyDown = !(event.ctrlKey || event.metaKey || event.altKey || /^F\d/.test(event.key));
@@ -104,13 +101,10 @@ addEventListener("keyup", () => (isKeyDown = false), true);
 for (const type of ["click", "blur"]) addEventListener(type, write, true);
 // A reload asks for the address as it was when the reload began, so the last one is handed on to it.
 const handover = `${OURS} address ${location.pathname}`;
-addEventListener("pagehide", () => {
-  keepForTab(handover, { replaced, left: location.href, last: unwritten ?? location.href });
-});
-const handed = keptForTab(handover);
+addEventListener("pagehide", () => keepForTab(handover, { left: location.href, last: unwritten ?? location.href }));
+const handed = keptForTab(handover, ({ last }) => last.split("#")[0] === location.href.split("#")[0]);
 keepForTab(handover, undefined);
 const isReload = performance.getEntriesByType("navigation")[0]?.type === "reload";
-const isWhereItLeft = history.state === OURS && handed?.left === location.href;
-if (isWhereItLeft || (isReload && handed?.replaced.includes(location.href))) {
+if (handed && (isReload || (history.state === OURS && handed.left === location.href))) {
   history.replaceState(OURS, "", handed.last);
 }

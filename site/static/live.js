@@ -5,7 +5,7 @@ import { isReady, python } from "./engine.js";
 import { patch } from "./patch.js";
 
 const PATIENCE_MS = 200;
-export const WAITING = '<p class="no-match waiting">Waiting for Python to answer…</p>';
+const WAITING = '<p class="no-match waiting">Waiting for Python to answer…</p>';
 
 /** A state as text, whatever the order of its names. */
 export const spelled = (state) => JSON.stringify(state, Object.keys(state).sort());
@@ -22,6 +22,8 @@ export class Live {
   #lateness = null;
   #isBusy = false;
   #isBehind = false;
+  // Whether typing starts another problem, which Back undoes, or goes on with this one.
+  #isProblemFinished = true;
 
   /** `ask(state, opened)` resolves to HTML by slot. `state` holds only what is not a default. */
   constructor(root, ask, state = {}) {
@@ -32,19 +34,32 @@ export class Live {
       const changes = target.closest("[data-set]")?.dataset.set;
       if (changes) this.change(JSON.parse(changes), true);
     });
+    root.addEventListener("keydown", (event) => {
+      if (event.target.name !== "problem" || event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+      event.preventDefault();
+      this.#isProblemFinished = true;
+    });
     new MutationObserver((records) => {
       if (records.some(({ target }) => target.open && target.dataset.fold)) this.update();
     }).observe(root, { subtree: true, attributeFilter: ["open"] });
     python.addEventListener("failure", () => this.#keepHonest());
   }
 
-  /** All that the answer depends on. */
-  get question() {
-    return spelled(this.state);
+  /** All that the answer to a state depends on. */
+  questionOf(state) {
+    return spelled(state);
   }
 
-  changed(control) {
-    this.change({ [control.name]: control.type === "checkbox" ? String(control.checked) : control.value });
+  get question() {
+    return this.questionOf(this.state);
+  }
+
+  changed({ name, type, checked, value, dataset }) {
+    const implied = new Map(JSON.parse(dataset.implies ?? "[]")).get(value);
+    const isTyping = name === "problem";
+    const changes = { ...implied, [name]: type === "checkbox" ? String(checked) : value };
+    this.change(changes, isTyping && this.#isProblemFinished);
+    if (isTyping) this.#isProblemFinished = false;
   }
 
   change(changes, isStep = false) {
@@ -63,11 +78,18 @@ export class Live {
   /** Ask again. Back undoes a change that `isStep`, such as an example's. */
   update(state = this.state, isStep = false) {
     this.state = state;
+    this.#isProblemFinished ||= isStep;
     this.#isBehind = true;
     if (!this.#isBusy) this.#catchUp();
     this.#keepHonest();
     this.#setControls();
     this.root.dispatchEvent(new CustomEvent("statechange", { detail: { isStep } }));
+  }
+
+  /** Ask about a state that Back or Forward has brought. */
+  restore() {
+    this.#isProblemFinished = true;
+    this.update();
   }
 
   /** Show the whole answer to a question. */
@@ -98,6 +120,16 @@ export class Live {
     return [];
   }
 
+  /** What slots show until Python can answer. */
+  get placeholders() {
+    return this.#emptied(WAITING);
+  }
+
+  #emptied(message) {
+    const names = Object.keys(this.#built.slots).filter((name) => ![...this.lasting, ...this.foreign].includes(name));
+    return Object.fromEntries(names.map((name) => [name, isMain(name) ? message : ""]));
+  }
+
   #defaultOf(name) {
     return this.root.querySelector(`[name="${CSS.escape(name)}"]`)?.dataset.default;
   }
@@ -107,9 +139,8 @@ export class Live {
     if (isReady()) return void (this.#lateness ??= setTimeout(() => (this.root.ariaBusy = true), PATIENCE_MS));
     const own = Object.entries(this.#built.slots).filter(([name]) => !this.foreign.includes(name));
     if (this.question === this.#built.question) return this.showAnswer(Object.fromEntries(own));
-    const gone = own.filter(([name]) => !this.lasting.includes(name));
     this.#answered = null;
-    this.show(Object.fromEntries(gone.map(([name]) => [name, isMain(name) ? WAITING : ""])));
+    this.show(this.placeholders);
   }
 
   // One answer is awaited at a time, so an older answer can never land on a newer one.
@@ -130,13 +161,7 @@ export class Live {
 
   #send() {
     const opened = [...this.root.querySelectorAll("[data-fold][open]")].map((fold) => fold.dataset.fold);
-    return this.ask(this.state, opened).catch((error) => this.#faulty(error));
-  }
-
-  #faulty(error) {
-    const notice = faultNotice(error);
-    const names = Object.keys(this.#built.slots).filter((name) => ![...this.lasting, ...this.foreign].includes(name));
-    return Object.fromEntries(names.map((name) => [name, isMain(name) ? notice : ""]));
+    return this.ask(this.state, opened).catch((error) => this.#emptied(faultNotice(error)));
   }
 
   #setControls() {

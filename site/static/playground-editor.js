@@ -1,16 +1,15 @@
 // The boxes of the entry that is being edited. What has been typed in them is never overwritten.
-import { drafts } from "./playground-drafts.js";
-
-const DRAFTS = "entry ";
+// It is a draft from the first key: a field's until it is stored, and JSON's until it is applied.
+import { WHOLE, draftName, drafts } from "./playground-drafts.js";
 
 export class Editor {
-  #unread = new Map();
+  #queued = new Set();
   #typedIn = null;
   #awaited = null;
 
-  /** `edited(slug, field, newest)` must call `newest` for the text, so that quick keys make one edit. */
-  constructor(root, work, edited) {
-    Object.assign(this, { root, work, edited });
+  /** `inTurn(action)` queues a change, and `save(slug, field, text)` makes one. */
+  constructor(root, work, inTurn, save) {
+    Object.assign(this, { root, work, inTurn, save });
     root.addEventListener("input", ({ target }) => target.closest(".editor") && this.#typed(target));
     root.addEventListener("shown", () => this.#fill());
   }
@@ -19,23 +18,30 @@ export class Editor {
     return this.root.querySelector(".editor")?.dataset.key;
   }
 
-  get hasDrafts() {
-    return drafts.named(this.#draftName("")).length > 0;
+  /** The drafts of the present catalog. */
+  get drafts() {
+    return drafts.ofEntries.filter(({ key }) => key === this.work.catalog.key);
   }
 
   /** An entry's JSON, if it has been typed and not yet applied. */
   draftOf(slug) {
-    return drafts.get(this.#draftName(slug));
+    return drafts.get(this.#name(WHOLE, slug));
   }
 
-  dropDraft(slug) {
-    drafts.set(this.#draftName(slug));
+  dropDrafts(isUnwanted = () => true) {
+    for (const { name } of this.drafts.filter(isUnwanted)) drafts.set(name);
     this.release();
     this.#fill();
   }
 
-  dropDrafts() {
-    for (const name of drafts.named(DRAFTS)) drafts.set(name);
+  /** Drop the text of an entry's fields that could not be stored. */
+  dropRefused(slug) {
+    this.dropDrafts((draft) => draft.slug === slug && draft.field !== WHOLE && !this.#queued.has(draft.name));
+  }
+
+  /** Store the fields that a reload, or another catalog, came in the way of. */
+  resume() {
+    for (const { field, slug } of this.drafts) if (field !== WHOLE) this.#queue(field, slug);
   }
 
   /** Let even the box in use follow the entry, which someone else has changed. */
@@ -49,40 +55,42 @@ export class Editor {
     this.#fill();
   }
 
-  #draftName(slug) {
-    return `${DRAFTS}${this.work.catalog.key} ${slug}`;
+  #name(field, slug) {
+    return draftName(field || WHOLE, this.work.catalog.key, slug);
   }
 
   #typed(box) {
     this.#typedIn = box;
     const { field } = box.dataset;
-    if (!field) {
-      drafts.set(this.#draftName(this.slug), box.value === box.defaultValue ? undefined : box.value);
-      return this.#fill();
-    }
-    const name = `${field} ${this.slug}`;
-    const isWaiting = this.#unread.has(name);
-    this.#unread.set(name, box.value);
-    const newest = () => {
-      const text = this.#unread.get(name);
-      this.#unread.delete(name);
-      return text;
-    };
-    if (!isWaiting) this.edited(this.slug, field, newest);
+    drafts.set(this.#name(field, this.slug), field || box.value !== box.defaultValue ? box.value : undefined);
+    if (field) this.#queue(field, this.slug);
+    else this.#fill();
+  }
+
+  // The text is read when its turn comes, so that quick keys make one edit.
+  #queue(field, slug) {
+    const name = this.#name(field, slug);
+    if (this.#queued.has(name)) return;
+    this.#queued.add(name);
+    this.inTurn(async () => {
+      this.#queued.delete(name);
+      const text = drafts.get(name);
+      if (text === undefined || name !== this.#name(field, slug)) return;
+      await this.save(slug, field, text);
+      if (drafts.get(name) === text) drafts.set(name);
+    });
   }
 
   // A box that has been typed in no longer follows its text, so it is told to, unless in use.
   #fill() {
     const editor = this.root.querySelector(".editor");
     if (!editor) return;
-    const draft = this.draftOf(this.slug);
     for (const box of editor.querySelectorAll("textarea")) {
-      const text = (box.dataset.field ? null : draft) ?? box.defaultValue;
+      const text = drafts.get(this.#name(box.dataset.field, this.slug)) ?? box.defaultValue;
       const isInUse = box === this.#typedIn && box === document.activeElement;
-      const isUnread = this.#unread.has(`${box.dataset.field} ${this.slug}`);
-      if (!isInUse && !isUnread && box.value !== text) box.value = text;
+      if (!isInUse && box.value !== text) box.value = text;
     }
-    this.root.classList.toggle("has-draft", draft !== undefined);
+    this.root.classList.toggle("has-draft", this.draftOf(this.slug) !== undefined);
     if (this.slug !== this.#awaited) return;
     this.#awaited = null;
     editor.scrollIntoView({ block: "center" });

@@ -27,10 +27,19 @@ async function store(mode) {
   return (await opening).transaction(STORE, mode).objectStore(STORE);
 }
 
+/** Whether a value is a name and something of a type. */
+export const isPair = (pair, type) => typeof pair?.[0] === "string" && typeof pair[1] === type && Array.isArray(pair);
+
+const SHAPES = {
+  catalog: ({ key, name, strategy, stored }) => [key, name, strategy, stored].every((text) => typeof text === "string"),
+  edits: ({ entries }) => Array.isArray(entries) && entries.every((pair) => isPair(pair, "object")),
+};
+
+/** A record, unless there is none or it is not one of ours. */
 async function get(records, name) {
   const value = await done(records.get(name));
-  if (value && value.version !== VERSION) throw new Error("a newer version of this site saved it");
-  return value;
+  if (value?.version > VERSION) throw new Error("a newer version of this site saved it");
+  return value && SHAPES[name](value) ? value : undefined;
 }
 
 async function commit(records, key, edits) {

@@ -3,14 +3,15 @@ import { call, python } from "./engine.js";
 import { followFragment } from "./fragment.js";
 import { spelled } from "./live.js";
 import { Chore } from "./playground-chore.js";
-import { drafts } from "./playground-drafts.js";
+import { WHOLE, drafts } from "./playground-drafts.js";
 import { Editor } from "./playground-editor.js";
 import { chosen, contents, download, dropped } from "./playground-files.js";
+import { showOrphans } from "./playground-orphans.js";
+import { PASTED, paste } from "./playground-paste.js";
 import { SAMPLE, whenChangedElsewhere } from "./playground-store.js";
 import { Work } from "./playground-work.js";
 import { Routing } from "./routing.js";
 
-const PASTED = "pasted.json";
 const root = document.getElementById("workbench");
 const find = (selector) => root.querySelector(selector);
 const button = (action) => find(`[data-action="${action}"]`);
@@ -22,9 +23,9 @@ let askedQuestion;
 class Playground extends Routing {
   #fromRow = null;
 
-  get question() {
+  questionOf(state) {
     const isAsBuilt = work.catalog === SAMPLE && !work.edits.size;
-    return super.question + (isAsBuilt ? "" : JSON.stringify([work.catalog.key, [...work.edits]]));
+    return super.questionOf(state) + (isAsBuilt ? "" : JSON.stringify([work.catalog.key, [...work.edits]]));
   }
 
   get subject() {
@@ -69,10 +70,10 @@ function accepted(answer) {
 // Whatever changes the work waits its turn, so that each change starts from the one before.
 let turn = Promise.resolve();
 function inTurn(action) {
-  const shelf = find(".shelf").dataset;
-  shelf.settled = false;
+  const bar = find(".catalog-bar").dataset;
+  bar.settled = false;
   const mine = (turn = turn.then(action).catch(({ message }) => refuse(message)));
-  return mine.then(() => mine === turn && (shelf.settled = true));
+  return mine.then(() => mine === turn && (bar.settled = true));
 }
 
 /** Run something that reads the store, and show whatever another tab has put there. */
@@ -92,24 +93,25 @@ function start(keepsProblem = true) {
   const isTyped = keepsProblem && problem && problem !== sampleState.problem;
   live.initial = firstState();
   live.update({ ...live.initial, ...(isTyped && { problem }) });
+  editor.resume();
 }
 
 const firstState = () =>
   work.catalog === SAMPLE ? sampleState : { strategy: work.catalog.strategy, problem: "", limit: "10" };
 
 const changeEdits = (change, state) => following(() => work.edit(change, () => live.update(state)));
-const hasEdits = () => work.edits.size || editor.hasDrafts;
+const hasEdits = () => work.edits.size || editor.drafts.length;
 
 /** Files can be chosen again, but edits and pasted text may exist nowhere else. */
-function mayReplace() {
-  if (work.catalog.name === PASTED) return confirm("Replace the catalog that you pasted? Download it first to keep it.");
+function mayLose(verb) {
+  if (work.catalog.name === PASTED) return confirm(`${verb} the catalog that you pasted? Download it first to keep it.`);
   return mayDropEdits();
 }
 const mayDropEdits = () => !hasEdits() || confirm("Discard your edits to the present catalog?");
 
 async function load(files) {
   if (!files.length) throw new Error("There are no files in that.");
-  if (!mayReplace()) return false;
+  if (!mayLose("Replace")) return null;
   const say = (text) => (find("#activity").textContent = text);
   const key = crypto.getRandomValues(new Uint32Array(2)).join("-");
   const tops = new Set(files.map(([path]) => path.split("/")[0]));
@@ -124,7 +126,7 @@ async function load(files) {
     const loaded = accepted(await call("playground.load", key, read));
     editor.dropDrafts();
     await work.open({ key, name, ...loaded }, start);
-    return true;
+    return key;
   } finally {
     resume();
     say("");
@@ -137,13 +139,8 @@ async function edit(how, slug, ...given) {
   await changeEdits((edits) => edits.set(slug, entry));
 }
 
-const editor = new Editor(root, work, (slug, field, newest) => {
-  const { catalog } = work;
-  attempt(() => {
-    const text = newest();
-    return catalog === work.catalog && edit("edit_field", slug, field, text);
-  });
-});
+const editor = new Editor(root, work, attempt, (...given) => edit("edit_field", ...given));
+const dropJson = (slug) => editor.dropDrafts((draft) => draft.slug === slug && draft.field === WHOLE);
 
 async function save(name, ...given) {
   download(accepted(await call(`playground.${name}`, work.catalog.key, work.allEdits, live.state, ...given)));
@@ -153,53 +150,48 @@ async function save(name, ...given) {
 const atOnce = {
   chooseFolder: () => find("#folder").click(),
   chooseFiles: () => find("#files").click(),
-  togglePaste: () => showPaste(find("#paste").hidden),
+  togglePaste: paste.toggle,
   goToEditor: () => editor.goTo(live.state.entry),
-  discardJson: () => editor.dropDraft(editor.slug),
+  discardJson: () => dropJson(editor.slug),
+  discardOrphan({ value: name }) {
+    drafts.set(name);
+    showOrphans(work.catalog);
+  },
 };
-
-function showPaste(isShown) {
-  button("togglePaste").ariaExpanded = isShown;
-  find("#paste").hidden = !isShown;
-  if (isShown) find("#pasted").focus();
-}
 
 // Each is given the button, and the entry that the editor showed when it was pressed.
 const actions = {
-  async loadPasted() {
-    if (await load([[PASTED, new Blob([find("#pasted").value])]])) showPaste(false);
-  },
+  loadPasted: () => paste.load(load),
   async applyJson(_, slug) {
     const written = editor.draftOf(slug);
     if (written === undefined) return;
     await edit("edit_json", slug, written);
-    if (editor.draftOf(slug) === written) editor.dropDraft(slug);
+    editor.dropRefused(slug);
+    if (editor.draftOf(slug) === written) dropJson(slug);
   },
   async applyProposal(pressed) {
     if (pressed.closest("[aria-busy=true]")) return;
     const { state, entry } = JSON.parse(pressed.dataset.change);
     await changeEdits((edits) => entry && edits.set(state.entry, entry), state);
   },
-  undo: (_, slug) => changeEdits((edits) => edits.delete(slug)),
+  undo(_, slug) {
+    editor.dropRefused(slug);
+    return changeEdits((edits) => edits.delete(slug));
+  },
   async undoAll() {
     if (!mayDropEdits()) return;
     editor.dropDrafts();
     await changeEdits((edits) => edits.clear());
   },
   async forget() {
-    if (!mayDropEdits()) return;
+    if (!mayLose("Forget")) return;
     editor.dropDrafts();
-    forgetPasted();
+    paste.forget(work.catalog);
     await work.open(SAMPLE, () => start(false));
   },
   downloadCatalog: () => save("catalog_file"),
   downloadFixture: () => save("fixture_file", find("#pin-order").checked),
 };
-
-function forgetPasted() {
-  drafts.set(PASTED);
-  find("#pasted").value = "";
-}
 
 function attempt(action) {
   refuse("");
@@ -209,11 +201,15 @@ function attempt(action) {
 function listen() {
   root.addEventListener("click", ({ target }) => {
     const [name, slug] = [target.dataset.action, editor.slug];
-    if (name in atOnce) atOnce[name]();
-    else if (name) attempt(() => actions[name](target, slug));
+    if (!name) return;
+    refuse("");
+    if (name in atOnce) atOnce[name](target);
+    else inTurn(() => actions[name](target, slug));
   });
+  // An error stays while its text is being corrected, and goes with the text.
   root.addEventListener("input", ({ target }) => {
-    if (target.id === "pasted") drafts.set(PASTED, target.value || undefined);
+    const isDraft = target.matches("#pasted, #edit-json");
+    if (isDraft && ["", target.defaultValue].includes(target.value)) refuse("");
   });
   root.addEventListener("change", ({ target }) => {
     if (target.type !== "file" || !target.files.length) return;
@@ -226,6 +222,7 @@ function listen() {
     find("#edit-count").textContent = work.edits.size ? `, ${work.edits.size} edited` : "";
     button("undoAll").hidden = !work.edits.size;
     button("forget").hidden = work.catalog === SAMPLE;
+    showOrphans(work.catalog);
   });
   for (const type of ["dragover", "dragleave", "drop"]) {
     addEventListener(type, (event) => {
@@ -245,14 +242,13 @@ function listen() {
         const { catalog } = work;
         await work.resume();
         editor.release();
-        if (catalog.name === PASTED && work.catalog === SAMPLE) forgetPasted();
+        if (work.catalog === SAMPLE) paste.forget(catalog);
       }),
     ),
   );
 }
 
 listen();
-find("#pasted").value ||= drafts.get(PASTED) ?? "";
 await inTurn(() =>
   work.resume().catch(({ message }) => {
     throw new Error(`Your saved work cannot be read: ${message}.`);
@@ -262,3 +258,4 @@ const isTyped = live.state.problem !== sampleState.problem;
 live.initial = firstState();
 live.state = { ...live.initial, ...(isTyped && { problem: live.state.problem }) };
 followFragment(live);
+editor.resume();

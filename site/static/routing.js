@@ -1,18 +1,19 @@
 // What the demo, the playground and a team's site share: a problem box, and rows that open.
 import { Live } from "./live.js";
 
+const WAITING_FOR_PATH = '<p class="quiet waiting">Waiting for Python to draw this entry’s path…</p>';
+
 export class Routing extends Live {
   #drawnFor;
+  #rankedFor;
 
   constructor(root, ask) {
     super(root, ask, JSON.parse(root.dataset.initial));
     this.#drawnFor = this.subject;
+    this.#rankedFor = this.#ranking;
     // The visitor may have typed before this script arrived.
     const box = root.querySelector("#problem");
     if (box.value !== box.defaultValue) this.state = { ...this.state, problem: box.value };
-    box.addEventListener("keydown", (event) => {
-      if (event.key === "Enter" && !event.shiftKey && !event.isComposing) event.preventDefault();
-    });
     root.addEventListener("click", ({ target }) => {
       const summary = target.closest(".row > details > summary");
       if (summary) this.toggled(summary.closest(".row").dataset.slug, !summary.parentNode.open);
@@ -28,6 +29,18 @@ export class Routing extends Live {
     return this.subject === this.#drawnFor ? ["controls", "picker", "examples", "holdings", "size"] : [];
   }
 
+  /** All that the rows depend on. */
+  get #ranking() {
+    return this.questionOf({ ...this.state, entry: undefined });
+  }
+
+  // Opening a row or choosing an entry changes no row, and the flowchart says whose path it shows.
+  get placeholders() {
+    if (this.#ranking === this.#rankedFor) return { fate: this.state.entry ? WAITING_FOR_PATH : "", editor: "" };
+    this.#rankedFor = null;
+    return super.placeholders;
+  }
+
   /** Whether the chosen entry stays chosen for another problem. */
   get holdsEntry() {
     return false;
@@ -35,6 +48,7 @@ export class Routing extends Live {
 
   showAnswer(slots, question = this.question) {
     this.#drawnFor = question === this.question ? this.subject : null;
+    this.#rankedFor = question === this.question ? this.#ranking : null;
     super.showAnswer(slots, question);
   }
 

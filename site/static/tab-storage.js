@@ -7,10 +7,14 @@ function attempt(use) {
   }
 }
 
-export const keptForTab = (name) => attempt(() => JSON.parse(sessionStorage.getItem(name)));
+/** Null unless `isValid`: another version, or another site of this origin, may have used the name. */
+export function keptForTab(name, isValid) {
+  const value = attempt(() => JSON.parse(sessionStorage.getItem(name)));
+  return attempt(() => isValid(value)) ? value : null;
+}
 
-/** An undefined value forgets the name. */
+/** Gives whether the value was kept. An undefined value forgets the name. */
 export function keepForTab(name, value) {
   attempt(() => sessionStorage.removeItem(name));
-  if (value !== undefined) attempt(() => sessionStorage.setItem(name, JSON.stringify(value)));
+  return value === undefined || attempt(() => sessionStorage.setItem(name, JSON.stringify(value))) !== null;
 }

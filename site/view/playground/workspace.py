@@ -1,10 +1,11 @@
 """The catalog as it was loaded, and as the visitor has edited it."""
 
 import json
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from router import Catalog
+from router import Catalog, CatalogError, RouterError
 from router.catalog import Notice
 from router.catalog.editing import reread
 from router.catalog.loading import load_files
@@ -48,6 +49,8 @@ def workspace(key: str) -> Workspace:
         folder = Path(ROOT, "router", "samples", "files")
         paths = (path for path in folder.rglob("*") if path.is_file())
         keep(key, load_files({p.relative_to(folder).as_posix(): p.read_bytes() for p in paths}))
+    if key not in _open:
+        raise CatalogError("The saved catalog cannot be read. Forget it, or load another.")
     return _open[key]
 
 
@@ -64,9 +67,10 @@ def to_stored(catalog: Catalog) -> str:
 
 
 def restore(key: str, stored: str) -> None:
-    """Open a catalog that the page kept."""
+    """Open a catalog that the page kept. If it is damaged, `workspace` says so."""
     if key not in _open:
-        data = json.loads(stored)
-        catalog = Catalog.from_dict(data["catalog"])
-        catalog.notices = [Notice(**notice) for notice in data["notices"]]
-        keep(key, catalog)
+        with suppress(RouterError, ValueError, LookupError, TypeError):
+            data = json.loads(stored)
+            catalog = Catalog.from_dict(data["catalog"])
+            catalog.notices = [Notice(**notice) for notice in data["notices"]]
+            keep(key, catalog)
