@@ -12,7 +12,8 @@ function mark(item, verdict, html = "") {
 }
 
 async function runAll() {
-  again.disabled = true;
+  // A disabled button would lose the focus.
+  again.ariaDisabled = true;
   cases.forEach((item) => mark(item, "waiting"));
   let passes = 0;
   for (const item of cases) {
@@ -25,8 +26,8 @@ async function runAll() {
     if (item === cases[0]) tally.textContent = "Running…";
   }
   tally.textContent = `${passes} of ${cases.length} fixtures pass in your browser.`;
-  again.disabled = false;
+  again.ariaDisabled = false;
 }
 
-again.addEventListener("click", runAll);
+again.addEventListener("click", () => again.ariaDisabled === "true" || runAll());
 runAll();

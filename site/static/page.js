@@ -1,4 +1,6 @@
-// What any page may have: text to copy, the site's own address in a command, and tooltips.
+// What any page may have: text to copy, the site's own address in a command, tooltips and a menu.
+import "./focus.js";
+
 for (const place of document.querySelectorAll("[data-address]")) {
   place.textContent = new URL(place.dataset.address, location).href;
 }
@@ -38,3 +40,12 @@ addEventListener("click", ({ target }) => {
   showTip(isMouse && target.closest("label") ? null : target.closest("[title]"));
 });
 for (const type of ["keydown", "popstate"]) addEventListener(type, () => tip.hidden || showTip(null));
+
+// The phone's menu, with the search box that opens beside it.
+const menu = document.querySelector(".menu");
+addEventListener("click", ({ target }) => menu?.open && !target.closest(".menu, #search") && (menu.open = false));
+addEventListener("keydown", ({ key }) => {
+  if (key !== "Escape" || !menu?.open) return;
+  menu.open = false;
+  menu.querySelector("summary").focus();
+});

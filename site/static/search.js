@@ -44,6 +44,12 @@ async function search() {
   }
 }
 
+async function openBest() {
+  const asked = box.value;
+  await search();
+  if (asked === box.value) list.querySelector("a")?.click();
+}
+
 for (const type of ["input", "focus"]) box.addEventListener(type, search);
 root.addEventListener("keydown", (event) => {
   const stops = [box, ...list.querySelectorAll("a")];
@@ -52,7 +58,7 @@ root.addEventListener("keydown", (event) => {
     event.preventDefault();
     stops[stops.indexOf(event.target) + move]?.focus();
   }
-  if (event.key === "Enter" && event.target === box && !event.isComposing) stops[1]?.click();
+  if (event.key === "Enter" && event.target === box && !event.isComposing) openBest();
   if (event.key === "Escape") {
     box.value = "";
     box.focus();
