@@ -18,6 +18,7 @@ from router.text.display import counted, printable
 from view import team
 from view.catalogs import Source
 from view.examples import STRATEGY_BLURBS
+from view.export import FILE
 from view.holdings import problem_for
 
 _NAMED_IN_A_WARNING = 10
@@ -28,7 +29,8 @@ def build_team_site(
     paths: Sequence[str], out: Path, strategy: str | None = None, unscoped_only: bool = False
 ) -> None:
     """A router over the catalog, a list of its entries, and a page for each."""
-    earlier_files(out)
+    if FILE not in earlier_files(out) and (out / FILE).exists():
+        raise BuildError(f"the build would replace {out / FILE}, which it did not make; move it")
     # Whole paths, so that the folders above a source can be told from it however it was named.
     paths = [os.path.abspath(os.path.expanduser(path)) for path in paths]
     try:
@@ -40,17 +42,19 @@ def build_team_site(
         _warn(line)
     catalog = _to_publish(loaded, paths, strategy, unscoped_only)
 
-    python = engine(json.dumps(catalog.to_dict()).encode())
+    published = json.dumps(catalog.to_dict()).encode()
+    python = engine(published)
     shared = {"catalog": catalog, "entry_url": team.entry_page, "scripts": [], "styles": []}
+    shared["build"] = python.manifest + static_files().folder
     state = {"strategy": strategy, "problem": _first_problem(catalog), "limit": "10"}
     slots = team.render(state, source=Source(catalog))
     front = {"state": state, "slots": slots, "blurbs": STRATEGY_BLURBS, "manifest": python.manifest}
     files = static_files().files | render_page("team/index.html", "index.html", **shared, **front)
     files |= render_page("team/entries.html", "entries.html", **shared)
     for entry in catalog:
-        url = team.entry_page(entry.slug)
-        files |= render_page("team/entry.html", url, entry=entry, fields=_fields(entry), **shared)
-    write_site(out, files | python.files)
+        own = {"entry": entry, "fields": _fields(entry), "state": team.routed_state(entry)}
+        files |= render_page("team/entry.html", team.entry_page(entry.slug), **own, **shared)
+    write_site(out, files | python.files | {FILE: published})
 
 
 def _to_publish(

@@ -38,9 +38,13 @@ CAPTION = (
     "Change the asset, database or profile, and watch what the search is allowed to see."
 )
 _ORDERS = {"asset_id": "orders-ora-01", "db_type": "oracle"}
+_ASSET, *_OTHERS = (
+    choice(key, label, _options(key), _ORDERS.get(key)) for key, label in _SCOPE_LABELS.items()
+)
 CONTROLS = (
     text("problem", "Problem", "ORA-01555 snapshot too old"),
-    *(choice(key, label, _options(key), _ORDERS.get(key)) for key, label in _SCOPE_LABELS.items()),
+    _ASSET.implying("db_type", sample("runbooks").databases),
+    *_OTHERS,
 )
 PRESETS = {
     "this host": {},

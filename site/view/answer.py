@@ -12,6 +12,7 @@ from view import State, export
 from view.catalogs import Source
 from view.controls import choice, set_button, text
 from view.flowchart import flowchart
+from view.hints import other_strategy, unscored
 from view.markup import Html, el, error_message, join
 from view.question import Question, draw_controls, question_of
 from view.rows import Link, results
@@ -25,6 +26,7 @@ def answer(
     state: State,
     source: Source,
     strategy: str,
+    offer: export.Offer,
     badges: Callable[[Question, Result], Mapping[str, Html]] | None = None,
     link: Link | None = None,
 ) -> Slots:
@@ -36,7 +38,9 @@ def answer(
         question = question_of(state, source, strategy)
         result = question.ask()
         tags = badges(question, result) if badges else None
-        slots["results"] = results(result, badges=tags, link=link)
+        slots["results"] = join(results(result, badges=tags, link=link), unscored(result, source))
+        slots["hint"] = other_strategy(result, state, source)
+        slots["export"] = export.panels(question, result, offer)
         return slots | _around_the_rows(question, result, entry)
     except RouterError as error:
         return slots | refused(error)
@@ -52,7 +56,6 @@ def _around_the_rows(question: Question, result: Result, entry: str) -> Slots:
         "whose": join(followed and _whose(followed)),
         "fate": _fate(result, entry, followed),
         "flowchart": flowchart(result, entry if followed else None),
-        "export": export.panels(question, result),
     }
 
 
@@ -70,8 +73,8 @@ def _whose(entry: Entry) -> Html:
 
 def refused(error: object) -> Slots:
     """An error in place of the answer, with nothing left over from the last one."""
-    emptied = dict.fromkeys(("tokens", "count", "whose", "fate", "flowchart", "export"), Html())
-    return emptied | {"results": error_message(error)}
+    emptied = ("tokens", "count", "hint", "whose", "fate", "flowchart", "export")
+    return dict.fromkeys(emptied, Html()) | {"results": error_message(error)}
 
 
 def _picker(source: Source, chosen: str) -> Html:

@@ -18,19 +18,14 @@ _MOST_CHOICES = 300
 
 
 class Source:
-    """A catalog, with how to open it from Python and from a shell."""
+    """A catalog that a page routes. `sample` names it if it is packaged; `case` is its fixture."""
 
     def __init__(
-        self,
-        catalog: Catalog | Router,
-        sample: str = "",
-        path: str = "catalog.json",
-        case: Mapping[str, Any] | None = None,
+        self, catalog: Catalog | Router, sample: str = "", case: Mapping[str, Any] | None = None
     ) -> None:
         self._base = catalog if isinstance(catalog, Router) else Router(catalog, "tiered")
         self.catalog = self._base.catalog
         self.sample = sample
-        self.path = path
         self._case = case or {}
         self._routers: dict[str, Router] = {}
 
@@ -72,6 +67,14 @@ class Source:
         return {key: self._offered.get(f"scope.{key}", []) for key in keys}
 
     @cached_property
+    def databases(self) -> dict[str, str]:
+        """The `db_type` of each asset whose cards agree on one."""
+        scopes = (entry.scope for entry in self.catalog if "asset_id" in entry.scope)
+        pairs = {(scope["asset_id"], scope["db_type"]) for scope in scopes if "db_type" in scope}
+        kinds = Counter(asset for asset, _ in pairs)
+        return {asset: database for asset, database in sorted(pairs) if kinds[asset] == 1}
+
+    @cached_property
     def _choices(self) -> Counter[tuple[str, str]]:
         return _choices_in(self.catalog)
 
@@ -93,7 +96,7 @@ def _choices_in(entries: Iterable[Entry]) -> Counter[tuple[str, str]]:
 @cache
 def sample(name: str) -> Source:
     """A packaged sample, by its own name."""
-    return Source(Catalog.from_dict(sample_catalog(name)), name, f"router/samples/{name}.json")
+    return Source(Catalog.from_dict(sample_catalog(name)), name)
 
 
 def sample_router(strategy: str, **settings: Any) -> Router:
@@ -118,5 +121,4 @@ def open_source(name: str) -> Source:
     given = case.get("catalog")
     if not isinstance(given, str):
         return Source(Catalog.from_dict(given, name), case=case)
-    path = os.path.normpath(os.path.join(folder, given))
-    return Source(Router.load(path).catalog, path=os.path.relpath(path, ROOT), case=case)
+    return Source(Router.load(os.path.normpath(os.path.join(folder, given))).catalog, case=case)

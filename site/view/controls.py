@@ -27,6 +27,11 @@ class Control(NamedTuple):
             return written == "true"
         return from_json(written) if written.strip() else self.default
 
+    def implying(self, name: str, values: Mapping[str, str]) -> "Control":
+        """This control, made to set another too: to `values[own value]`, where there is one."""
+        implied = json.dumps([(own, {name: value}) for own, value in values.items()])
+        return self._replace(attributes={**self.attributes, "data-implies": implied})
+
     def draw(self, state: State, prefix: str) -> Html:
         """The control with its label. `prefix` keeps ids apart within a page."""
         default = as_state(self.default)

@@ -5,7 +5,7 @@ from functools import cache
 
 from router import RouterError
 from router.samples import SAMPLE_FOR_STRATEGY
-from view import State, folds
+from view import State, export, folds
 from view.answer import Slots, answer, refused
 from view.catalogs import open_source
 from view.examples import STRATEGY_BLURBS, examples_of
@@ -24,8 +24,8 @@ def render(state: State, opened: folds.Opened = None) -> Slots:
     except RouterError as error:
         return nothing | refused(error)
     with folds.only(opened):
-        around = _examples(state, strategy) | {"holdings": holdings(source)}
-        return around | answer(state, source, strategy)
+        around = _examples(state, strategy) | {"holdings": holdings(source, state)}
+        return around | answer(state, source, strategy, export.inline)
 
 
 def _examples(state: State, strategy: str) -> Slots:

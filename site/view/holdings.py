@@ -5,18 +5,23 @@ from functools import lru_cache
 
 from router.catalog.entry import Entry
 from router.text.display import counted
+from view import State
 from view.catalogs import Source
 from view.controls import set_button
 from view.folds import fold
 from view.markup import Html, el, join
+from view.question import scope_of
 
 _MOST_TOPICS = 5
 _LONGEST_PROBLEM = 200
+# The options that could keep out the entry that is being tried.
+_NARROWING = ("domain", "cluster", "kinds", "paths", "budget", "scope", "context")
 
 
-def holdings(source: Source) -> Html:
+def holdings(source: Source, state: State) -> Html:
     """The catalog's size and topics in a line, which opens to every entry."""
-    return fold("holdings", _topics(source), lambda: _listing(source), class_="holdings")
+    narrowing = tuple(name for name in state if name.partition(".")[0] in _NARROWING)
+    return fold("holdings", _topics(source), lambda: _listing(source, narrowing), class_="holdings")
 
 
 def problem_for(entry: Entry) -> str:
@@ -39,14 +44,19 @@ def _topics(source: Source) -> Html:
 
 
 @lru_cache(maxsize=1)
-def _listing(source: Source) -> Html:
-    items = [
-        el(
+def _listing(source: Source, narrowing: tuple[str, ...]) -> Html:
+    superseded = {old for e in source.catalog for old in e.supersedes if old != e.slug}
+
+    def item(entry: Entry) -> Html:
+        asked = {"problem": problem_for(entry), "entry": entry.slug, **scope_of(entry)}
+        retired = "disabled" if not entry.enabled else entry.slug in superseded and "superseded"
+        return el(
             "li",
-            set_button(entry.name, {"problem": problem_for(entry)}, class_="link"),
+            set_button(entry.name, dict.fromkeys(narrowing) | asked, class_="link"),
+            retired and [" ", el("span", f"retired: {retired}", class_="flag")],
             el("span", entry.description, class_="quiet"),
         )
-        for entry in sorted(source.catalog, key=_topic)
-    ]
+
+    items = [item(entry) for entry in sorted(source.catalog, key=_topic)]
     hint = el("p", "Type a problem in your own words, or choose an entry to try.", class_="quiet")
     return join(hint, el("ul", items))

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from router import Router
 from router.api.result import Result
-from router.catalog.entry import SCOPE_KEYS
+from router.catalog.entry import SCOPE_KEYS, Entry
 from router.model.query import CONTEXT_KEYS, OPTION_NAMES
 from view import State
 from view.catalogs import Source
@@ -74,6 +74,11 @@ def state_of(case: Mapping[str, Any]) -> State:
     return state | {f"set.{key}": as_state(v) for key, v in (case.get("settings") or {}).items()}
 
 
+def scope_of(entry: Entry) -> State:
+    """The controls that let a query see an entry."""
+    return state_of({"scope": entry.scope})
+
+
 def _listed(value: object, separator: str) -> str:
     return separator.join(value) if isinstance(value, (list, tuple)) else as_state(value)
 
@@ -115,12 +120,15 @@ def _draw(items: tuple[tuple[str, str], ...], source: Source, strategy: str) -> 
 
 def _options(source: Source) -> list[Control]:
     scopes = {key: source.scopes.get(key, []) for key in (*SCOPE_KEYS, *source.scopes)}
+    boxes = {key: text(f"scope.{key}", key, hints=values) for key, values in scopes.items()}
+    if source.databases:
+        boxes["asset_id"] = boxes["asset_id"].implying("scope.db_type", source.databases)
     return [
         *(
             choice(facet, facet.title(), {"": "any"} | {v: v for v in source.facets[facet]})
             for facet in ("domain", "cluster")
         ),
-        *(text(f"scope.{key}", key, hints=values) for key, values in scopes.items()),
+        *boxes.values(),
         text("kinds", "Kinds", hints=source.facets["kind"], placeholder="any"),
         text("paths", "Paths", placeholder="src/app.py, README.md"),
         number("budget", "Token budget", placeholder="none"),

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 
 from router.api.result import Result
+from router.catalog.sections import Section
 from router.model.explanation import format_number
 from router.model.row import Row
 from router.text.display import counted
@@ -14,8 +15,8 @@ from view.folds import fold, is_open
 from view.markup import Html, el, escape, join
 
 MOST_ROWS = 100
+_LONGEST_EXCERPT = 2_000
 Link = Callable[[str], str]
-_Parts = tuple[tuple[str, float], ...]
 
 
 def results(
@@ -46,23 +47,24 @@ def rows(
     longest = max(map(_length, parts), default=0)
     drawn = []
     for row, own in zip(ranked, parts, strict=True):
-        slug, name = row.entry.slug, row.entry.name
-        badge = badges.get(slug) if badges else None
-        drawn.append(_head(slug, name, badge, row.score, tuple(own.items()), longest, row.caption))
-        drawn.append(f"{_why(row, link) if is_open(f'row {slug}') else ''}</details></li>")
-    return Html(f'<ol class="rows">{"".join(drawn)}</ol>')
+        slug = row.entry.slug
+        why = _why(row, link) if is_open(f"row {slug}") else None
+        head = _head(row, badges.get(slug) if badges else None, _bar(own, longest, row.score))
+        folded = el("details", head, why, data_fold=f"row {slug}")
+        drawn.append(el("li", folded, class_="row", data_slug=slug, data_score=row.score))
+    return el("ol", drawn, class_="rows")
 
 
 def bar(parts: Mapping[str, float], longest: float = 0) -> Html:
     """A stacked bar with its numbers. A part's place in `parts` decides its colour and pattern."""
-    return _bar(tuple(parts.items()), longest or _length(parts))
+    return _bar(parts, longest or _length(parts))
 
 
-def _bar(parts: _Parts, longest: float, total: float | None = None) -> Html:
+def _bar(parts: Mapping[str, float], longest: float, total: float | None = None) -> Html:
     scale = 100 / (longest or 1)
     segments = numbers = ""
-    shown = rounded_parts([value for _, value in parts], total)
-    for place, (name, value) in enumerate(parts):
+    shown = rounded_parts(parts.values(), total)
+    for place, (name, value) in enumerate(parts.items()):
         if value:
             named, key = _part(name, fill_of(place, value))
             width = abs(value) * scale
@@ -101,48 +103,57 @@ def _part(name: str, fill: str) -> tuple[str, Html]:
     return f'class="{fill}" data-tier="{escape(name)}"', join(swatch(fill), name.replace("_", " "))
 
 
-# Every key that is typed draws every row: most as they were, and the rest too often for `el`.
-@lru_cache(maxsize=256, typed=True)
-def _head(
-    slug: str,
-    name: str,
-    badge: Html | None,
-    score: float,
-    parts: _Parts,
-    longest: float,
-    remark: str,
-) -> str:
-    """A row, up to where its folded part begins."""
-    slug, name = escape(slug), escape(name)
-    beside = f'<span class="slug">{slug}</span>' if name != slug else ""
-    remarked = f'<span class="remark">{escape(remark)}</span>' if remark else ""
-    return (
-        f'<li class="row" data-slug="{slug}" data-score="{score}">'
-        f'<details data-fold="row {slug}"><summary>'
-        f'<span class="name"><b>{name}</b> {beside}{badge or ""}</span>'
-        f'<span class="score">{format_number(score)}</span>{_bar(parts, longest, score)}'
-        f"{remarked}</summary>"
+def _head(row: Row, badge: Html | None, bar: Html) -> Html:
+    slug, name = row.entry.slug, row.entry.name
+    beside = name != slug and el("span", slug, class_="slug")
+    return el(
+        "summary",
+        el("span", el("b", name), " ", beside, badge, class_="name"),
+        el("span", format_number(row.score), class_="score"),
+        row.section and _place(row.section),
+        bar,
+        el("span", row.caption, class_="remark") if row.caption else None,
     )
 
 
+def _place(section: Section) -> Html:
+    first, last = section.line, section.end_line
+    lines = f"lines {first}–{last}" if last > first else f"line {first}"
+    heading = el("b", section.heading or "Before the first heading")
+    return el("span", "§ ", heading, f", {lines}", class_="section")
+
+
 def _why(row: Row, link: Link | None) -> Html:
-    entry = row.entry
-    facts = [entry.kind, entry.path]
-    if row.confidence is not None:
-        facts.append(f"confidence {row.confidence:.2f}")
+    entry, section = row.entry, row.section
+    facts = " · ".join(filter(None, (entry.kind, entry.path)))
     is_tool = entry.kind == "tool" and bool(entry.payload)
     return el(
         "div",
         entry.description and el("p", entry.description[:600], class_="description"),
+        section and el("pre", _excerpt(section.text), class_="excerpt", tabindex=0),
         evidence(row.explanation, list(row.match_breakdown)),
         fold(
             f"sum {entry.slug}", "All the arithmetic", lambda: tree(row.explanation), class_="whole"
         ),
+        _confidence(row),
         is_tool and [el("p", "What hydrate gives", class_="eyebrow"), indented(entry.payload)],
-        any(facts) and el("p", " · ".join(filter(None, facts)), class_="quiet"),
+        facts and el("p", facts, class_="quiet"),
         link and el("p", el("a", "Read this entry", href=link(entry.slug))),
         class_="why",
     )
+
+
+def _excerpt(text: str) -> str:
+    return text if len(text) <= _LONGEST_EXCERPT else text[:_LONGEST_EXCERPT] + "…"
+
+
+def _confidence(row: Row) -> Html | None:
+    if row.confidence is None:
+        return None
+    said, why = f"Confidence {row.confidence:.2f}", row.confidence_explanation
+    if why is None:
+        return el("p", said, class_="quiet")
+    return fold(f"confidence {row.slug}", f"{said}, and why", lambda: tree(why), class_="whole")
 
 
 def _no_match(result: Result) -> Html:

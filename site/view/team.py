@@ -7,10 +7,15 @@ from functools import cache
 from unicodedata import normalize
 
 from router import Catalog
+from router.catalog.entry import Entry
 from router.catalog.files import parse_json, read_text
 from view import ROOT, State, folds
 from view.answer import Slots, answer
 from view.catalogs import Source
+from view.export import FILE
+from view.holdings import problem_for
+from view.markup import Html, el
+from view.question import scope_of
 
 _MOST_LETTERS = 48
 _PLAIN = re.compile(r"[a-z0-9-]{1,100}")
@@ -30,10 +35,19 @@ def entry_page(slug: str) -> str:
     return f"entries/{readable}_{zlib.crc32(slug.encode(errors='surrogatepass')):08x}.html"
 
 
+def routed_state(entry: Entry) -> State:
+    """The front page's controls that show how an entry routes."""
+    return {"problem": problem_for(entry), "entry": entry.slug, "limit": "10", **scope_of(entry)}
+
+
 def render(state: State, opened: folds.Opened = None, source: Source | None = None) -> Slots:
     """Every slot of the team's front page."""
     with folds.only(opened):
-        return answer(state, source or _published(), state["strategy"], link=entry_page)
+        return answer(state, source or _published(), state["strategy"], _download, link=entry_page)
+
+
+def _download(source: Source) -> Html:
+    return el("a", FILE, href=FILE, download=FILE)
 
 
 @cache

@@ -7,6 +7,8 @@ from typing import Any
 from router import RouterError
 from router.catalog.loading import load_files
 from view import State
+from view.export import FILE
+from view.playground.wording import for_the_page
 from view.playground.workspace import Edits, keep, to_stored, workspace
 from view.question import question_of
 
@@ -19,7 +21,7 @@ def load(key: str, files: dict[str, str]) -> dict[str, Any]:
         contents = {path: a2b_base64(content) for path, content in files.items()}
         catalog = load_files(contents, top_is_source=True)
     except RouterError as error:
-        return {"error": str(error)}
+        return {"error": for_the_page(str(error))}
     keep(key, catalog)
     strategy = catalog.strategy or "tiered"
     return {"stored": to_stored(catalog), "size": len(catalog), "strategy": strategy}
@@ -29,7 +31,7 @@ def catalog_file(key: str, edits: Edits, state: State) -> dict[str, str]:
     """The edited catalog, with the chosen strategy as its default."""
     catalog = workspace(key).edited(edits).catalog.to_dict()
     entries = catalog.pop("entries")
-    return _file("catalog.json", catalog | {"strategy": state["strategy"], "entries": entries})
+    return _file(FILE, catalog | {"strategy": state["strategy"], "entries": entries})
 
 
 def fixture_file(key: str, edits: Edits, state: State, pins_order: bool = False) -> dict[str, str]:
