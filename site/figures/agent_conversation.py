@@ -71,7 +71,7 @@ def _turn(turn: Suggestion) -> Html:
     withheld = turn.withheld.items() if turn.cards else ()
     return el(
         "li",
-        el("p", turn.result.problem, class_="prompt"),
+        el("p", turn.prompt, class_="prompt"),
         el("span", cost, class_="cost"),
         el(
             "div",

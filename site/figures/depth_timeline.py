@@ -15,9 +15,10 @@ from view.markup import Html, el, join
 from view.rows import results
 
 CAPTION = (
-    "Lines show how notes were reached, filled ones are on a chain, and the band is the time asked "
-    "about. Each column is a time chunk, solid if it is among the best five. A row under a faded "
-    "one was rescued: a chain crosses months, so the strongest notes stay whatever their chunk."
+    "Filled notes are joined to another, by a link or a shared name; hollow ones only match. The "
+    "band is the time asked about. Each column is a time chunk, solid if it is among the best "
+    "five. A row under a faded one was rescued: a chain crosses months, so the strongest notes "
+    "stay whatever their chunk."
 )
 CONTROLS = (
     text("problem", "Problem", ATTACK),
@@ -72,8 +73,16 @@ def render(values: dict[str, Any]) -> Html:
         [chunk["start"] for chunk in chunks] + [row.created for row in rows if row.created]
     )
     kept = {chunk["start"] for chunk in chunks if chunk["kept"]}
+    joined = {slug for row in rows for slug in row.evidence_path}
     lanes = [
-        _lane(row, result.rows.index(row) + 1, axis, _note(row, problem), row.chunk in kept)
+        _lane(
+            row,
+            result.rows.index(row) + 1,
+            axis,
+            _note(row, problem),
+            is_kept=row.chunk in kept,
+            is_chained=row.slug in joined,
+        )
         for row in rows
     ]
     legend = [el("span", swatch(f"fill-{n}"), part) for n, part in enumerate(chunks[0]["parts"])]
@@ -129,8 +138,7 @@ def _note(row: Row, problem: str) -> Html:
     return el("small", " · ".join(said))
 
 
-def _lane(row: Row, place: int, axis: _Axis, note: Html, is_kept: bool) -> Html:
-    is_chained = row.match_breakdown["chain"] > 0
+def _lane(row: Row, place: int, axis: _Axis, note: Html, is_kept: bool, is_chained: bool) -> Html:
     at = axis.of(row)
     dot = el("i", place, class_="chained" if is_chained else None, style=f"left:{at}%")
     beside = f"right:{100 - at:.2f}%" if at > 75 else f"left:{at}%"

@@ -1,5 +1,6 @@
 """A token budget being spent, and the scores that decide on what."""
 
+from itertools import accumulate, pairwise
 from typing import Any
 
 from router.api.result import Result
@@ -49,7 +50,10 @@ def render(values: dict[str, Any]) -> Html:
     router = sample_router("rules", **{name: values[name] for name in _SETTINGS})
     result = router.route(values["problem"], budget=values["budget"], now=_NOW)
     selected, dropped = result.selected, result.dropped
-    always, routed = selected[: len(result.always)], selected[len(result.always) :]
+    spent = result.budget
+    assert spent is not None
+    always = _sharing(selected[: len(result.always)], spent["always"])
+    routed = _sharing(selected[len(result.always) :], spent["rows"])
     scored = [line for line in dropped if line["score"] is not None][:_MOST_DROPPED]
     full_bar = max([1, *(line["score"] + 0.05 for line in routed + scored)])
     threshold = f"--threshold:{values['min_score'] / full_bar:.1%}" if values["enabled"] else None
@@ -59,13 +63,14 @@ def render(values: dict[str, Any]) -> Html:
         return join(el("p", title, class_="eyebrow"), el("ul", drawn)) if lines else None
 
     return join(
-        _budget_bar(result, routed),
+        _budget_bar(spent, routed),
         [el("p", warning, class_="notice warning") for warning in result.warnings],
         el(
             "div",
             group("Always", always),
             group("Selected", routed),
-            group("Dropped", scored),
+            _summary(spent["summary"]),
+            group("Dropped, with what each would need", scored),
             class_="ledger",
             style=threshold,
         ),
@@ -74,9 +79,24 @@ def render(values: dict[str, Any]) -> Html:
     )
 
 
-def _budget_bar(result: Result, routed: list[Line]) -> Html:
-    spent = result.budget
-    assert spent is not None
+def _sharing(lines: list[Line], tokens: int) -> list[Line]:
+    """Each rule with its share of `tokens`. One text is rounded up once, not once for each rule."""
+    ends = [0, *accumulate(line["tokens"] for line in lines)]
+    cuts = pairwise(round(tokens * end / (ends[-1] or 1)) for end in ends)
+    return [line | {"tokens": end - start} for line, (start, end) in zip(lines, cuts, strict=True)]
+
+
+def _summary(tokens: int) -> Html | None:
+    cells = (
+        el("span", class_="place is-summary"),
+        el("span", "A line on each rule that was cut", class_="what"),
+        el("span", counted(tokens, "token"), class_="cost"),
+    )
+    listed = el("ul", el("li", cells, data_summary=True))
+    return join(el("p", "Summary", class_="eyebrow"), listed) if tokens else None
+
+
+def _budget_bar(spent: dict[str, int], routed: list[Line]) -> Html:
     whole = max(spent["limit"], spent["used"], 1)
     pieces = [
         ("always", None, spent["always"]),

@@ -36,21 +36,28 @@ def render(values: dict[str, Any]) -> Html:
     row = result.row_of("_")
     if row is None:
         return el("p", "The card has none of the problem's terms.", class_="no-match")
-    occurrences = row.explanation.children[0]
+    steps = {step.stage: step.detail for step in result.trace}
+    occurrences, _, share, *_ = row.explanation.children
     earned = {node.detail["word"]: node for node in occurrences.children}
-    words = list(problem_terms(values["problem"]).values())
+    unknown = steps["codes"]["unknown"]
+    left_out = problem_terms(" ".join(unknown))
+    words = [word for word in steps["empty"]["terms"] if not problem_terms(word).keys() & left_out]
+    # Every word that earned points has a track, so that the tracks add up.
+    shown = [word for place, word in enumerate(words) if place < _MOST_TERMS or word in earned]
     verdict = {
-        1: "It has every term, so phase one takes it.",
+        1: "It has every term that counts, so phase one takes it.",
         2: f"It lacks a term, but reaches {router.settings.min_rank:.2f}: phase two takes it.",
-        None: f"It lacks a term and is under {router.settings.min_rank:.2f}, so it is dropped.",
+        None: f"It lacks a term, and it is dropped. {result.fate_of('_').reason}",
     }[row.phase]
+    if unknown:
+        verdict = f"No card has the code {', '.join(unknown)}, so that is not a term. {verdict}"
     total = f"{format_number(occurrences.value)} ÷ {1 / SATURATION:.3f}"
     return join(
-        el("ul", [_track(word, earned.get(word)) for word in words[:_MOST_TERMS]], class_="tracks"),
+        el("ul", [_track(word, earned.get(word)) for word in shown], class_="tracks"),
         el("p", [el("span", swatch(fill), name) for name, fill in _FIELDS.items()], class_="parts"),
         el(
             "p",
-            f"{total} ÷ {counted(len(words), 'term')} = ",
+            f"{total} ÷ {counted(round(1 / share.value), 'term')} = ",
             el("b", f"rank {row.rank:.3f}"),
             f". {verdict}",
             class_="fate",
