@@ -2,7 +2,11 @@
 
 import gzip
 import json
+import os
 import re
+import shlex
+import subprocess
+import sys
 import threading
 from contextlib import contextmanager
 from urllib.parse import urljoin
@@ -10,6 +14,7 @@ from urllib.parse import urljoin
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import sync_playwright
 
+from builder import ROOT
 from builder.chromium import find_chromium
 from builder.server import make_server
 
@@ -179,6 +184,12 @@ def python_held_back(visitor):
     visitor.context.unroute("**/worker.js")
 
 
+def without_python(visitor):
+    """The visitor's page, in which Python never starts: for what the scripts do by themselves."""
+    visitor.context.add_init_script("window.Worker = class { terminate() {} }")
+    return visitor.page
+
+
 def call_view(page, name, *given):
     """Call a function of site/view in the page's own Python."""
     script = """async ([name, given]) => {
@@ -206,6 +217,22 @@ def assert_accessible(page):
         found = Axe().run(page).response["violations"]
         assert [(rule["id"], rule["nodes"][0]["html"]) for rule in found] == []
         assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+def assert_shell_command_runs(page, folder):
+    """The Shell panel's command gives the rows, in a folder with only the file that it offers."""
+    panel = page.locator("[data-fold=shell]")
+    panel.locator("summary").click()
+    with settle(page).expect_download() as started:
+        panel.get_by_text("catalog.json", exact=True).click()
+    started.value.save_as(folder / "downloads" / started.value.suggested_filename)
+    words = shlex.split(panel.locator("pre").text_content())[1:]
+    printed = subprocess.check_output(
+        [sys.executable, "-m", "router", *words, "--json"],
+        cwd=folder / "downloads",
+        env=os.environ | {"PYTHONPATH": str(ROOT)},
+    )
+    assert [row["slug"] for row in json.loads(printed)["rows"]] == slugs(page) != []
 
 
 def write_skill(folder, name, description):

@@ -6,7 +6,16 @@ import sys
 import pytest
 
 from builder import ROOT
-from tests.browser.support import Visitor, assert_accessible, follow, lit, record, settle, slugs
+from tests.browser.support import (
+    Visitor,
+    assert_accessible,
+    assert_shell_command_runs,
+    follow,
+    lit,
+    record,
+    settle,
+    slugs,
+)
 from view.catalogs import sample_router
 from view.examples import STRATEGY_BLURBS, examples_of
 
@@ -112,6 +121,11 @@ def test_the_copied_python_and_shell_give_the_shown_record(demo, regular):
     command = [sys.executable, "-m", "router", *shlex.split(copied["Shell"])[1:], "--json"]
     assert json.loads(subprocess.check_output(command, cwd=ROOT)) == shown
     assert shown["row_count"] == 3
+
+
+def test_the_shell_panel_offers_the_catalog_that_it_names(demo, site, tmp_path):
+    follow(demo, f"{site}index.html#strategy=tiered&catalog=runbooks&problem=disk+full")
+    assert_shell_command_runs(demo, tmp_path)
 
 
 def test_it_works_by_keyboard_alone(demo):

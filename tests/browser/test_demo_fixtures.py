@@ -45,6 +45,12 @@ def test_the_fixtures_page_runs_them_all(visitor):
     assert tally.startswith(f"{len(CASES)} of {len(CASES)} ")
     assert page.locator("[data-verdict=pass]").count() == len(CASES)
 
+    again = page.get_by_role("button", name="Run again")
+    again.press("Enter")
+    page.get_by_text("Running…").wait_for()
+    assert again.is_disabled()
+    assert page.locator(":focus").all_inner_texts() == ["Run again"]
+
     page.get_by_role("link", name="domain_filter_no_match").click()
     page.wait_for_url("**/index.html#*")
     assert settle(page).get_by_label("Domain").input_value() == "agent-runtime"

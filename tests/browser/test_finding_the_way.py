@@ -9,7 +9,7 @@ import pytest
 from builder import ROOT
 from builder.manual import all_pages
 from router import __version__
-from tests.browser.support import Visitor, assert_accessible, attributes, settle, slugs
+from tests.browser.support import Visitor, assert_accessible, attributes, press, settle, slugs
 from view.catalogs import sample_router
 
 
@@ -28,6 +28,23 @@ def test_the_sample_can_be_read_before_typing_and_an_entry_tried(demo):
     assert_accessible(demo)
     demo.get_by_role("button", name=catalog.get("circuit-breaker").name).click()
     assert slugs(settle(demo))[0] == "circuit-breaker"
+
+
+def test_an_entry_brings_its_scope_and_an_asset_its_database(demo):
+    demo.get_by_role("radio", name="scoped").check()
+    settle(demo).locator(".holdings summary").click()
+    name = sample_router("scoped").catalog.get("events-replica-conflict").name
+    settle(demo).locator(".holdings").get_by_role("button", name=name).click()
+    assert slugs(settle(demo))[0] == "events-replica-conflict"
+    demo.get_by_label("asset_id").fill("shop-mysql-01")
+    assert settle(demo).get_by_label("db_type").input_value() == "mysql"
+
+
+def test_a_paraphrase_that_tiered_misses_leads_to_weighted(demo):
+    demo.get_by_label("Problem").fill("my database is sluggish")
+    assert slugs(press(settle(demo), "Try weighted"))[0] == "slow-query-plans"
+    assert demo.get_by_role("radio", name="weighted").is_checked()
+    assert demo.get_by_text("Try weighted").count() == 0
 
 
 def test_the_install_command_is_above_the_rows_and_installs_this_source(demo, tmp_path):
@@ -60,6 +77,29 @@ def test_search_finds_a_section_from_any_page(visitor):
     assert_accessible(page)
     box.press("Enter")
     page.wait_for_url(visitor.address + "team-site.html#your-files-are-safe")
+
+
+def test_enter_in_search_waits_for_the_results(visitor):
+    page, held = visitor.open("limits.html"), []
+    page.route("**/pagefind.js", lambda route: held.append(route))
+    page.get_by_role("searchbox").fill("CNAME")
+    page.keyboard.press("Enter")
+    page.unroute("**/pagefind.js")
+    page.wait_for_url("**/team-site.html#*")
+
+
+def test_the_menu_closes_on_escape_and_on_a_tap_outside(on_a_phone):
+    page = on_a_phone.open("limits.html")
+    button, menu = page.locator(".menu summary"), page.get_by_role("navigation", name="Menu")
+    button.tap()
+    page.get_by_role("searchbox").tap()
+    assert menu.is_visible()
+    page.keyboard.press("Escape")
+    assert menu.is_hidden()
+    assert page.locator(":focus").inner_text() == "Menu"
+    button.tap()
+    page.touchscreen.tap(5, 700)
+    menu.wait_for(state="hidden")
 
 
 def test_a_phone_has_a_menu_of_every_page_on_its_first_screen(on_a_phone):

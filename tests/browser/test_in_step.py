@@ -12,6 +12,7 @@ from tests.browser.support import (
     python_held_back,
     settle,
     slugs,
+    without_python,
 )
 from view.catalogs import sample_router
 from view.examples import STRATEGY_BLURBS, examples_of
@@ -20,7 +21,7 @@ from view.examples import STRATEGY_BLURBS, examples_of
 def test_another_problem_shows_its_own_path_and_not_the_opened_entrys(demo):
     open_row(demo).get_by_label("Problem").fill("forecast error scoring")
     assert lit(settle(demo))[-1] == "ranked"
-    assert "No field shares" not in demo.locator(".answer").inner_text()
+    assert "no field that shares" not in demo.locator(".answer").inner_text()
     assert demo.get_by_label("Entry").input_value() == ""
     demo.wait_for_url("**/*forecast+error+scoring*")
     assert "entry=" not in demo.url
@@ -40,8 +41,9 @@ def test_an_entrys_path_names_the_entry(demo):
     demo.get_by_label("Entry").select_option("forecast-error-scoring")
     assert lit(settle(demo))[-1] == "dropped"
     assert "The path of Forecast Error Scoring" in demo.locator(".flow").inner_text()
-    demo.get_by_role("button", name="Show the problem's path").click()
+    demo.get_by_role("button", name="Show the problem's path").press("Enter")
     assert lit(settle(demo))[-1] == "ranked"
+    assert demo.locator(":focus").get_attribute("name") == "entry"
 
 
 def test_filtered_out_names_the_filter_and_what_it_removed(demo):
@@ -120,6 +122,22 @@ def test_a_shared_link_shows_no_other_answer_while_python_loads(visitor):
         assert page.get_by_label("Problem").input_value() == "cache stampede"
         assert "providers" not in page.locator("#demo .problem, .lesson").first.inner_text()
     assert slugs(settle(page))[0] == "cache-stampede-control"
+
+
+@pytest.mark.parametrize("path", ["index.html", "playground.html"])
+def test_a_row_opens_before_python_is_ready(visitor, path):
+    page = without_python(visitor)
+    page.goto(visitor.address + path)
+    page.locator("[data-initial][data-settled]").wait_for()
+    rows, stages = slugs(page), lit(page)
+    page.locator(".row > details > summary").nth(0).click()
+    page.wait_for_url(f"**/*entry={rows[0]}*")
+    assert (slugs(page), lit(page)) == (rows, stages)
+    assert page.locator(".row [open] .evidence").is_visible()
+    assert page.locator(".editor").count() == 0
+
+    page.get_by_label("Problem").fill("another problem")
+    assert_no_answer(page)
 
 
 def test_a_reloaded_playground_shows_nothing_of_the_sample_while_python_loads(visitor):

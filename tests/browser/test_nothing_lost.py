@@ -30,6 +30,20 @@ def test_back_undoes_an_example(visitor):
     assert slugs(travel(page, 1))[0] == "forecast-error-scoring"
 
 
+def test_back_returns_to_each_problem_that_was_entered(visitor):
+    page = visitor.open("index.html")
+    box = page.get_by_label("Problem")
+    first = box.input_value()
+    for problem in ("cache stampede", "slow query"):
+        box.select_text()
+        box.press_sequentially(problem)
+        box.press("Enter")
+    assert travel(page).get_by_label("Problem").input_value() == "cache stampede"
+    assert slugs(page)[0] == "cache-stampede-control"
+    assert travel(page).get_by_label("Problem").input_value() == first
+    assert travel(page, 2).get_by_label("Problem").input_value() == "slow query"
+
+
 def test_typing_changes_the_address_only_in_a_gap_and_a_sudden_reload_loses_no_key(visitor):
     page = visitor.open("index.html#problem=")
     page.clock.install()
@@ -134,6 +148,56 @@ def test_a_json_draft_outlasts_other_controls_and_a_reload(page):
     assert slugs(press(page, "Apply JSON")) == ["kettle"]
 
 
-def test_forget_also_forgets_the_pasted_text(page):
-    assert press(page, "Forget this catalog").locator("#pasted").input_value() == ""
+def forget(page, agrees):
+    page.once("dialog", lambda dialog: dialog.accept() if agrees else dialog.dismiss())
+    press(page, "Forget this catalog")
+    return page.locator("#catalog-name").inner_text()
+
+
+def test_forget_asks_first_and_takes_only_the_text_that_was_loaded(page):
+    assert forget(page, agrees=False) == "pasted.json"
+    assert forget(page, agrees=True) == "Sample files"
+    assert page.locator("#pasted").input_value() == ""
     assert reload(page).locator("#pasted").input_value() == ""
+
+    press(paste(page, PASTED), "Paste JSON").locator("#pasted").fill("[never loaded")
+    assert forget(page, agrees=True) == "Sample files"
+    assert page.locator("#pasted").input_value() == "[never loaded"
+
+
+def test_another_tabs_load_or_forget_leaves_this_tabs_unapplied_text(visitor, page):
+    def write_json(slug, text):
+        page.get_by_label("Entry", exact=True).select_option(slug)
+        settle(page).get_by_text("Every field").click()
+        page.get_by_label("The entry as JSON").fill(text)
+
+    def orphans():
+        return page.locator("#orphans textarea").all_text_contents()
+
+    write_json("kettle", "{for the kettle")
+    press(page, "Paste JSON").locator("#pasted").fill("[never loaded")
+    second = visitor.context.new_page()
+    second.goto(visitor.address + "playground.html")
+    forget(settle(second), agrees=True)
+    page.locator("#catalog-name", has_text="Sample files").wait_for()
+    assert orphans() == ["{for the kettle"]
+
+    write_json("pdf-forms", "{for the forms")
+    paste(second, PASTED)
+    page.locator("#catalog-name", has_text="pasted.json").wait_for()
+    second.close()
+    reload(page)
+    assert orphans() == ["{for the kettle", "{for the forms"]
+    assert page.locator("#pasted").input_value() == "[never loaded"
+    press(page, "Discard this text")
+    assert orphans() == ["{for the forms"]
+
+
+def test_words_that_python_had_yet_to_read_outlast_a_reload(page):
+    page.get_by_label("Problem").fill("tea")
+    page.get_by_label("Entry", exact=True).select_option("kettle")
+    settle(page).evaluate("() => void (Worker.prototype.postMessage = () => {})")
+    page.get_by_label("Description").fill("Brew tea.")
+    assert reload(page).get_by_label("Description").input_value() == "Brew tea."
+    assert slugs(page) == ["kettle"]
+    assert press(page, "Undo").get_by_label("Description").input_value() == "Boil water."

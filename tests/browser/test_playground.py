@@ -8,6 +8,7 @@ from router.catalog.loading import load_files
 from tests.browser.support import (
     HOSTILE,
     assert_accessible,
+    assert_shell_command_runs,
     assert_stayed_text,
     call_view,
     hostile_entry,
@@ -75,6 +76,8 @@ def test_load_route_edit_reload_and_download(visitor, page, skills, tmp_path):
     catalog = download(page, "Download catalog", tmp_path)
     assert [row.slug for row in Router.load(catalog).route(PROBLEM).rows] == slugs(page)
 
+    assert_shell_command_runs(page, tmp_path)
+
     assert slugs(press(page, "Undo"))[0] == "pool-care"
     assert page.get_by_label("Use when").input_value() == ""
     press(page, "Forget this catalog").reload()
@@ -125,6 +128,11 @@ def test_bad_input_is_refused_and_nothing_is_lost(page):
     assert "priority" in press(page, "Apply JSON").locator("#refusal").inner_text()
     assert slugs(page) == before
     assert page.locator("#edit-count").inner_text() == ", 1 edited"
+    assert press(page, "Discard it").locator("#refusal").is_hidden()
+    assert page.locator(".editor :focus").count() == 1
+    assert press(page, "Load").locator("#refusal").is_visible()
+    page.locator("#pasted").fill("")
+    assert page.locator("#refusal").is_hidden()
 
     page.get_by_label("The entry as JSON").fill('{"slug": "flaky-test-triage", "enabled": false}')
     assert "flaky-test-triage" not in slugs(press(page, "Apply JSON"))

@@ -25,6 +25,9 @@ def test_the_funnel_narrows_as_the_scope_changes(page):
     assert slugs(figure) == ["mysql-purge-lag"]
     assert counts_after_choosing("Profile", "oltp") == [32, 30, 21, 19, 10, 9, 6, 1]
 
+    counts_after_choosing("Asset", "events-pg-01")
+    assert figure.get_by_label("Database").input_value() == "postgresql"
+
     figure.get_by_role("button", name="a new host").click()
     settle(page)
     assert slugs(figure) == []

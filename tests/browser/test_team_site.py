@@ -9,6 +9,7 @@ from tests.browser.support import (
     HOSTILE,
     Visitor,
     assert_accessible,
+    assert_shell_command_runs,
     assert_stayed_text,
     hostile_entry,
     open_row,
@@ -32,11 +33,12 @@ def colleague(browser, tmp_path):
         visitor.leave()
 
 
-def test_a_team_routes_and_browses_its_catalog_and_markup_stays_text(colleague):
+def test_a_team_routes_and_browses_its_catalog_and_markup_stays_text(colleague, tmp_path):
     page = colleague.open("index.html")
     page.get_by_label("Problem").fill("boiling, alert")
     assert sorted(slugs(settle(page))) == sorted(["../Kettle", HOSTILE])
     assert_stayed_text(page)
+    assert_shell_command_runs(page, tmp_path)
     kettle = page.locator('[data-slug="../Kettle"]')
     kettle.locator("summary").first.click()
     assert_accessible(settle(page))
@@ -107,8 +109,21 @@ def test_an_entry_that_a_rebuild_removed_is_gone_on_a_host_that_caches(browser, 
         visitor = Visitor(browser, address)
         page = visitor.open("index.html#problem=boil")
         assert slugs(page) == ["kettle", "samovar"]
+        page.get_by_role("link", name="All entries").click()
+        page.get_by_role("link", name="kettle").wait_for()
+        page.go_back()
+        settle(page)
         build([str(tmp_path / "skills" / "samovar")])
         assert slugs(reload(page)) == ["samovar"]
+        page.get_by_role("link", name="All entries").click()
+        page.wait_for_url("**/entries.html")
+        assert page.locator(".entries a").all_inner_texts() == ["samovar"]
+
+        build([str(tmp_path / "skills" / "kettle")])
+        page.goto("about:blank")
+        page.goto(address + "entries.html")
+        page.get_by_role("link", name="kettle").wait_for()
+        assert page.locator(".entries a").all_inner_texts() == ["kettle"]
         visitor.leave()
 
 
