@@ -21,6 +21,8 @@ from builder.server import make_server
 SLOW_MS = 60_000
 # After typing, the page's address may be this far behind.
 LINK_LAG_MS = 220
+# Chromium would start these for every visitor, at about a second of processor time each visit.
+_WINDOW_PARTS = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,InitialWebUI"
 SCRIPT_LINK = "javascript:alert(1)"
 HOSTILE = f"\"'></textarea><img src=x onerror=alert(1)><script>alert(1)</script>[a]({SCRIPT_LINK})"
 
@@ -29,9 +31,13 @@ HOSTILE = f"\"'></textarea><img src=x onerror=alert(1)><script>alert(1)</script>
 def chromium():
     with sync_playwright() as playwright:
         path = find_chromium(playwright.chromium.executable_path)
-        browser = playwright.chromium.launch(executable_path=path)
-        yield browser
-        browser.close()
+        # Only the last --disable-features counts, so Playwright's own is read and extended.
+        with playwright.chromium.launch(executable_path=path) as usual:
+            line = usual.new_browser_cdp_session().send("SystemInfo.getInfo")["commandLine"]
+        disabled = ",".join([*re.findall(r"--disable-features=([^\s\"]+)", line), _WINDOW_PARTS])
+        options = {"executable_path": path, "args": [f"--disable-features={disabled}"]}
+        with playwright.chromium.launch(**options) as browser:
+            yield browser
 
 
 @contextmanager
@@ -74,7 +80,7 @@ class Visitor:
 
     def check(self):
         """Since the last check, no tab has asked another site, complained or thrown."""
-        own = (self.address, "blob:" + urljoin(self.address, "/"))
+        own = (self.address, "blob:" + urljoin(self.address, "/"), "blob:null/")
         strays = [url for url in self.requests if not url.startswith(own)]
         faults = [*self.uncaught, *self.complaints, *strays]
         self.requests, self.complaints, self.uncaught = [], [], []

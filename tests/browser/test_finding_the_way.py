@@ -9,7 +9,15 @@ import pytest
 from builder import ROOT
 from builder.manual import all_pages
 from router import __version__
-from tests.browser.support import Visitor, assert_accessible, attributes, press, settle, slugs
+from tests.browser.support import (
+    Visitor,
+    assert_accessible,
+    attributes,
+    press,
+    settle,
+    slugs,
+    without_python,
+)
 from view.catalogs import sample_router
 
 
@@ -65,6 +73,19 @@ def test_the_install_command_is_above_the_rows_and_installs_this_source(demo, tm
 def test_the_front_page_leads_to_the_repository_and_to_the_agents_page(demo):
     assert attributes(demo, ".masthead a:text-is('Source')", "href") == ["https://example.org/kr"]
     assert "agent.html" in attributes(demo, ".get a", "href")
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (360, 640)])
+def test_the_tour_is_linked_from_the_first_screen(browser, site, size):
+    width, height = size
+    visitor = Visitor(browser, site, viewport={"width": width, "height": height})
+    page = without_python(visitor)
+    page.goto(site)
+    link = page.locator("main").get_by_role("link", name="Build a router in seven steps").first
+    assert link.bounding_box()["y"] < height / 2
+    link.click()
+    page.wait_for_url("**/tour.html")
+    visitor.leave()
 
 
 def test_search_finds_a_section_from_any_page(visitor):
