@@ -8,4 +8,4 @@ CACHE = ROOT / ".cache"
 
 
 class BuildError(Exception):
-    """The build cannot go on. The message says why, and how to mend it."""
+    """The build cannot go on. The message says why, and how to fix it."""
