@@ -1,9 +1,9 @@
 """Stores for values that can always be worked out again, within one budget of memory."""
 
-from _weakref import ref  # `weakref` is slow to load
 from collections.abc import Callable
 from sys import getsizeof
 from typing import Any, TypeVar
+from weakref import ref
 
 Key = TypeVar("Key")
 Value = TypeVar("Value")

@@ -35,12 +35,6 @@ class Column(NamedTuple):
             return self.points[self.positions.index(position)]
         return self.lanes >> 16 * position & LANE_MAX
 
-    def halved(self) -> "Column":
-        """Half the points, rounded down."""
-        below_top_bit = int.from_bytes(b"\xff\x7f" * (self.lanes.bit_length() // 16 + 1), "little")
-        points = [value >> 1 for value in self.points]
-        return Column(self.peak >> 1, self.lanes >> 1 & below_top_bit, self.positions, points)
-
     def byte_size(self) -> int:
         return 300 + self.lanes.bit_length() // 7 + 6 * len(self.positions)
 
@@ -85,6 +79,16 @@ def sparse_column(positions: Sequence[int], points: list[int], size: int) -> Col
     return Column(peak, pack(dense), (), ())
 
 
+def scaled_column(numbers: bytes, times: int) -> Column:
+    """A byte for each entry, multiplied."""
+    peak = times * next((number for number in range(255, 0, -1) if number in numbers), 0)
+    if peak > LANE_MAX:
+        return sparse_column(range(len(numbers)), [n * times for n in numbers], len(numbers))
+    lanes = bytearray(2 * len(numbers))
+    lanes[::2] = numbers
+    return Column(peak, int.from_bytes(lanes, "little") * times, (), ())
+
+
 class Totals:
     """The sum of some columns for each allowed entry; the others have 0."""
 
@@ -107,27 +111,6 @@ class Totals:
             except ValueError:  # a lane overflowed
                 pass
         self.points = _with_sparse(_add_wide(dense, allowed), sparse, allowed)
-
-    def adjust(self, positions: Iterable[int], change: int) -> None:
-        """Change the entries that have points, stopping at 0. Make gains before losses."""
-        self._ceiling += max(change, 0)
-        if self._ceiling > LANE_MAX and self.points.itemsize == 2:
-            self.points = array("Q", self.points)
-        points = self.points
-        for position in positions:
-            if points[position]:
-                points[position] = max(points[position] + change, 0)
-
-    def reduce(self, members: Mask, halvings: int) -> None:
-        """Take from each member its own points, halved so many times and rounded down."""
-        points = self.points
-        if points.itemsize != 2:
-            for position in members:
-                points[position] -= points[position] >> halvings
-        elif members.count:
-            kept = int.from_bytes(_lane(LANE_MAX >> halvings << halvings) * members.size, "little")
-            lanes = pack(points)
-            self.points = unpack(lanes - ((lanes & members.lanes & kept) >> halvings), members.size)
 
     def count(self, floor: int = 1) -> int:
         """How many entries have at least `floor` points."""
@@ -188,10 +171,6 @@ class Totals:
         for value in range(min(top, 255), floor - 1, -1):
             if value in low:
                 yield [position for position in _find_all(low, value) if not high[position]]
-
-
-def _lane(value: int) -> bytes:
-    return value.to_bytes(2, "little")
 
 
 def _flags(data: bytes, least: int) -> int:

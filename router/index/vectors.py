@@ -11,6 +11,8 @@ from collections.abc import Sequence
 from operator import mul
 
 ZERO = 128
+# Of a rounded vector.
+LENGTH = 127
 
 
 class Space:
@@ -20,7 +22,6 @@ class Space:
         self.dimensions = dimensions
         self.ones = int.from_bytes(b"\1\0\0\0" * dimensions, "little")
         self._signs = self.ones << 31
-        self._halfway = self._signs + (self.ones << 23)
 
     def numbers(self, packed: int) -> "array[int]":
         data = (packed + self._signs ^ self._signs).to_bytes(4 * self.dimensions, "little")
@@ -33,22 +34,19 @@ class Space:
         # `hypot` may differ in its last bit among platforms, but its rounded square cannot.
         return math.sqrt(round(math.hypot(*self.numbers(packed).tolist()) ** 2))
 
-    def rounded(self, packed: int, length: float, wanted: int) -> bytes:
-        """A vector of a given length, scaled to the `wanted` one. Each lane's top byte holds it."""
-        scaled = packed * round((wanted << 24) / length) if length else 0
-        return (scaled + self._halfway).to_bytes(4 * self.dimensions, "little")[3::4]
+    def packed(self, numbers: Sequence[int]) -> int:
+        lanes = b"".join([number.to_bytes(4, "little", signed=True) for number in numbers])
+        return (int.from_bytes(lanes, "little") ^ self._signs) - self._signs
 
 
-def rounded(vector: Sequence[float], wanted: int) -> bytes:
-    """The same for plain numbers."""
-    length = length_of(vector)
-    return bytes([round(number / length * wanted) + ZERO for number in vector])
+def rounded(vector: Sequence[float]) -> bytes:
+    """A vector scaled to `LENGTH`."""
+    scale = LENGTH / length_of(vector)
+    return bytes([round(number * scale) + ZERO for number in vector])
 
 
 def dot(numbers: Sequence[int], others: Sequence[int]) -> int:
-    """Of whole numbers, so that the quicker way of newer Pythons gives the same."""
-    if sys.version_info >= (3, 12):
-        return math.sumprod(numbers, others)
+    """Of whole numbers, whose sum is the same on every platform."""
     return sum(map(mul, numbers, others))
 
 

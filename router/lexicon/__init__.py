@@ -1,4 +1,4 @@
-"""The table of English: how telling each word is, and a vector for what it means."""
+"""The table of English: how specific each word is, what it means, and how ordinary it is."""
 
 import os
 import struct
@@ -8,11 +8,12 @@ from typing import TypeVar
 
 from router.basics.errors import RouteError
 from router.index.vectors import dot
+from router.lexicon.background import Background
 from router.lexicon.table import SPACE, Vectors, Words
-from router.text.words import Memo, chunks
 
 WORDS_PATH = os.path.join(os.path.dirname(__file__), "words.bin")
 TABLE_PATH = os.path.join(os.path.dirname(__file__), "vectors.bin")
+BACKGROUND_PATH = os.path.join(os.path.dirname(__file__), "background.bin")
 # A longer text could overflow a packed vector, and would say little more.
 _MOST_CHARACTERS = 2_000
 Part = TypeVar("Part")
@@ -30,17 +31,15 @@ def vectors() -> Vectors:
     return _read(TABLE_PATH, lambda data: Vectors(data, english()))
 
 
-def text_vectors() -> Callable[[str], int]:
-    """A function that sums a text's words' vectors, packed. It remembers many, so drop it after."""
-    table = english()
-    of_word = Memo(lambda word: vectors().packed(table.rows(word))).__getitem__
+@cache
+def background() -> Background:
+    """The statistics of ordinary prompts, read on first use."""
+    return _read(BACKGROUND_PATH, Background)
 
-    def add_up(chunk: str) -> int:
-        found = list(map(of_word, table.whole_words(chunk)))
-        return found[0] if len(found) == 1 else sum(found)
 
-    of_chunk = Memo(add_up, most=80_000).__getitem__
-    return lambda text: sum(map(of_chunk, chunks(text[:_MOST_CHARACTERS])))
+def text_vector(text: str) -> int:
+    """The sum of a text's words' vectors, packed."""
+    return sum(map(vectors().of, english().words(text[:_MOST_CHARACTERS])))
 
 
 def likeness(text: str, other: str) -> float:
@@ -49,15 +48,9 @@ def likeness(text: str, other: str) -> float:
     return max(round(dot(numbers, others) / (length * other_length or 1), 3), 0)
 
 
-def forget_table() -> None:
-    """Drop all that was read, so that a measurement starts cold."""
-    for remembered in (english, vectors, _measured):
-        remembered.cache_clear()
-
-
 @lru_cache(maxsize=256)
 def _measured(text: str) -> tuple[Sequence[int], float]:
-    packed = text_vectors()(text)
+    packed = text_vector(text)
     return SPACE.numbers(packed), SPACE.length(packed)
 
 

@@ -1,15 +1,14 @@
 """The table's two files. A row is a word, a stem or a piece of a word.
 
-Each file is a header with a checksum, then sections. `words.bin` has the sorted keys, a few bytes
-of facts for each row, and the conversation model's constants. `vectors.bin` has four bits for each
-of a row's dimensions, which the row's `scale` multiplies. Only the rows asked for are unpacked.
+Each file is a header with a checksum, then sections. `words.bin` has the sorted keys, and each
+row's specificity, scale and kind of verb. `vectors.bin` has four bits for each of a row's
+dimensions, which its scale multiplies. Only the rows asked for are unpacked.
 """
 
 import struct
 import zlib
 from collections.abc import Sequence
 from itertools import accumulate, chain, pairwise
-from typing import NamedTuple
 
 from router.index.vectors import Space
 from router.index.vocabulary import Vocabulary
@@ -19,8 +18,6 @@ from router.text.words import Memo, chunk_words, chunks, term_of
 DIMENSIONS = 128
 SPACE = Space(DIMENSIONS)
 READS, CHANGES = 1, 2
-# A code, or a word in another script, is taken to be a subject. A small number is not.
-_SIZE_OF_UNKNOWN = 45
 _ROW_BYTES = DIMENSIONS // 2
 _HEADER = struct.Struct("<4sIB")
 _MAGIC = b"KRV1"
@@ -30,30 +27,17 @@ _HIGH = bytes(2 * (byte >> 4) for byte in range(256))
 _MIDDLE = 15 * SPACE.ones
 
 
-class Facts(NamedTuple):
-    """How telling a word is, its vector's size, how conversational it is, and its kind of verb."""
-
-    weight: int
-    size: int
-    talk: int
-    verb: int
-
-
 class Words:
     """What is known of each row but its vector."""
 
     def __init__(self, data: bytes) -> None:
-        firsts, blocks, weights, scales, talk, verbs, constants = map(bytes, _sections(data))
+        firsts, blocks, self._weights, self.scales, self._verbs = map(bytes, sections(data))
         self._keys = Vocabulary.from_sections(firsts, blocks)
         # Every catalog shares this one.
-        self._keys.most_unpacked = 2 * len(scales)
+        self._keys.most_unpacked = 2 * len(self.scales)
         self.chunk_words = Memo(self.whole_words).__getitem__
-        self.facts = Memo(lambda word: self.facts_of(word, self.rows(word)), 8_000).__getitem__
-        self._weights = weights
-        self._verbs = verbs
-        self.scales = scales
-        self._talk = memoryview(talk).cast("b")
-        self.conversation: tuple[float, ...] = struct.unpack(f"<{len(constants) // 8}d", constants)
+        # One row for an English word, several for a coined one, none for a number or a hash.
+        self.rows = Memo(lambda word: pieces(word, self._keys.number), 20_000).__getitem__
 
     def __contains__(self, word: str) -> bool:
         """Whether this spelling has a row of its own."""
@@ -80,47 +64,43 @@ class Words:
                 found.append(part)
         return tuple(found)
 
-    def rows(self, word: str) -> list[int]:
-        """One row for an English word, several for a coined one, none for a number or a hash."""
-        return pieces(word, self._keys.number)
-
     def weight(self, word: str) -> int:
-        """Hundredths: near 0 for a word that says nothing of a subject, 100 for a telling one."""
-        return self.facts(word).weight
+        """Specificity in hundredths: near 0 for a word that says nothing of a subject."""
+        rows = self.rows(word)
+        return self._weights[rows[0]] if len(rows) == 1 else 100
 
-    def facts_of(self, word: str, rows: Sequence[int]) -> Facts:
-        if len(rows) == 1:
-            row = rows[0]
-            return Facts(self._weights[row], self.scales[row], self._talk[row], self._verbs[row])
-        unknown = 0 if word.isdigit() and len(word) < 3 else _SIZE_OF_UNKNOWN
-        return Facts(100, max(map(self.scales.__getitem__, rows), default=unknown), 0, 0)
+    def verb(self, word: str) -> int:
+        """`READS`, `CHANGES` or 0."""
+        rows = self.rows(word)
+        return self._verbs[rows[0]] if len(rows) == 1 else 0
 
 
 class Vectors:
     def __init__(self, data: bytes, words: Words) -> None:
-        (self._codes,) = _sections(data)
-        self._scales = words.scales
+        (self._codes,) = sections(data)
+        self._words = words
+        # A word's packed vector: the sum of its rows', so 0 if the table lacks it.
+        self.of = Memo(self._packed, 5_000).__getitem__
         if len(self._codes) != _ROW_BYTES * len(words.scales):
             raise ValueError("it is from another release")
 
-    def packed(self, rows: Sequence[int], times: int = 1) -> int:
-        """The sum of some rows' vectors, so many times."""
+    def _packed(self, word: str) -> int:
         total = 0
         lanes = bytearray(4 * DIMENSIONS)
-        for row in rows:
+        for row in self._words.rows(word):
             codes = self._codes[row * _ROW_BYTES : (row + 1) * _ROW_BYTES].tobytes()
             lanes[::4] = codes.translate(_LOW) + codes.translate(_HIGH)
-            total += (int.from_bytes(lanes, "little") - _MIDDLE) * (self._scales[row] * times)
+            total += (int.from_bytes(lanes, "little") - _MIDDLE) * self._words.scales[row]
         return total
 
 
-def encode(sections: Sequence[bytes]) -> bytes:
+def encode(parts: Sequence[bytes]) -> bytes:
     """The file that holds these sections."""
-    body = b"".join([struct.pack(f"<{len(sections)}I", *map(len, sections)), *sections])
-    return _HEADER.pack(_MAGIC, zlib.crc32(body), len(sections)) + body
+    body = b"".join([struct.pack(f"<{len(parts)}I", *map(len, parts)), *parts])
+    return _HEADER.pack(_MAGIC, zlib.crc32(body), len(parts)) + body
 
 
-def _sections(data: bytes) -> list[memoryview]:
+def sections(data: bytes) -> list[memoryview]:
     magic, checksum, count = _HEADER.unpack_from(data.ljust(_HEADER.size))
     body = memoryview(data)[_HEADER.size :]
     if magic != _MAGIC or checksum != zlib.crc32(body):

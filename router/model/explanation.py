@@ -80,4 +80,5 @@ class Explanation(NamedTuple):
 
 def format_number(value: float) -> str:
     """A score for people: whole points as they are, fractions to three places."""
-    return str(value) if isinstance(value, int) else f"{value:.3f}".rstrip("0").rstrip(".")
+    # Adding 0 turns -0.0 into 0.0.
+    return f"{round(value, 3) + 0:.3f}".rstrip("0").rstrip(".")

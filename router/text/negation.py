@@ -1,51 +1,15 @@
-"""What a request rules out, and what an entry says that it is not for."""
+"""What an entry says that it is not for."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from functools import lru_cache
 
 from router.text.patterns import lazy_pattern
-from router.text.stopwords import STOPWORDS
-from router.text.words import words
 
 CLAUSE_END = lazy_pattern(r"[,;:.!?](?:\s|$)|[()\n—–，。；！？]|\s-\s")
-# Without one of these words a text has no negation, and most texts are spared the search.
-NEGATION_WORDS = frozenset(
-    "not dont never no without instead rather except excluding than skip avoid nothing".split()
-)
 
-# A cue with the number of words, function words aside, that it reaches over.
-Cues = dict[tuple[str, ...], int]
-_ANYWHERE: Cues = {
-    ("without",): 3,
-    ("instead", "of"): 3,
-    ("rather", "than"): 3,
-    ("other", "than"): 3,
-    ("except",): 3,
-    ("excluding",): 3,
-    ("anything", "but"): 3,
-    ("no", "need"): 6,
-    ("not", "looking"): 6,
-    ("not", "asking"): 6,
-    ("not", "interested"): 6,
-    ("dont", "want"): 6,
-    ("dont", "need"): 6,
-    ("not", "want"): 6,
-    ("not", "need"): 6,
-    ("not", "to"): 6,
-}
-# With a subject before them ("backups do not finish") these describe a symptom instead.
-_IMPERATIVE: Cues = {("do", "not"): 8, ("dont",): 8, ("never",): 8}
-# These contrast with something already asked for: "lint it, not deploy it".
-_AFTER_A_WISH: Cues = {("not",): 3, ("no",): 2, ("skip",): 3, ("avoid",): 3}
-_LEADS_IN = frozenset("but and please just so also though however then yet definitely".split())
-_TURNS = frozenset("but just only then so because instead".split())
-_PREPOSITIONS = frozenset("to in on at for from when while after before with and".split())
-_STATES = frozenset(
-    """know understand see remember recall have get got think seem find work able sure enough
-    found running working responding loading starting showing ready available healthy reachable
-    response longer matter mind worry forget hesitate even""".split()
-)
-
+# Without one of these, a text is spared the search.
+_HINTS = ("not", "n't", "n’t", "never", "unsuitable", "avoid", "out of scope")
 _NOT_FOR = lazy_pattern(
     r"\b(?:(?:do not|don['’]t|never|should not|must not|not to) (?:be )?"
     r"(?:use|used|invoke|trigger|call|apply|activate|load)\b"
@@ -75,56 +39,11 @@ _LIST = lazy_pattern(r"[^.\n]{0,40}\s*(?:\n\s*[-*+] [^\n]*)+")
 _INSTEAD = lazy_pattern(r"\((?:use|see|try)\b|[,—–-] ?(?:use|see|try) ", re.IGNORECASE)
 
 
-def split_request(
-    text: str, words: Callable[[str], list[str]] = words
-) -> tuple[list[list[str]], list[str]]:
-    """A request's wanted words, clause by clause, and the words that it rules out."""
-    wanted: list[list[str]] = []
-    unwanted: list[str] = []
-    has_wish = False
-    for clause in map(words, CLAUSE_END.split(text)):
-        place = start = 0
-        while place < len(clause):
-            length, reach = _cue_at(clause, place, has_wish)
-            if not length:
-                has_wish = has_wish or clause[place] not in STOPWORDS
-                place += 1
-                continue
-            wanted.append(clause[start:place])
-            start = _scope_end(clause, place + length, reach)
-            unwanted += clause[place + length : start]
-            place = start
-        wanted.append(clause[start:])
-    return wanted, unwanted
-
-
-def _cue_at(clause: list[str], place: int, has_wish: bool) -> tuple[int, int]:
-    """The length and reach of the cue that starts here, or zeros."""
-    opens = place == 0 or clause[place - 1] in _LEADS_IN
-    for cue in (tuple(clause[place : place + 2]), (clause[place],)):
-        if cue in _ANYWHERE:
-            return len(cue), _ANYWHERE[cue]
-        reach = _IMPERATIVE.get(cue) or (has_wish and _AFTER_A_WISH.get(cue))
-        if opens and reach:
-            following = "".join(clause[place + len(cue) : place + len(cue) + 1])
-            is_symptom = following in _STATES or following.endswith("ed")
-            if not is_symptom and not (cue == ("not",) and following.endswith("ing")):
-                return len(cue), reach
-    return 0, 0
-
-
-def _scope_end(clause: list[str], start: int, reach: int) -> int:
-    taken = 0
-    for place in range(start, len(clause)):
-        word = clause[place]
-        if taken and (taken == reach or word in _TURNS or (reach <= 3 and word in _PREPOSITIONS)):
-            return place
-        taken += word not in STOPWORDS
-    return len(clause)
-
-
+@lru_cache(maxsize=4096)
 def split_description(text: str) -> tuple[str, str]:
     """A description without its "not for ..." and "it does not ..." clauses, and those clauses."""
+    if not any(map(text.lower().__contains__, _HINTS)):
+        return text, ""
     kept, refused, start = [], [], 0
     for begins, cue_ends in sorted([*map(re.Match.span, _NOT_FOR.finditer(text)), *_denials(text)]):
         if cue_ends > start:
@@ -152,12 +71,3 @@ def _denials(text: str) -> Iterator[tuple[int, int]]:
             is_own = cue.start() > 0 or opening in ("it", "this", "does")
         if is_own:
             yield cue.span()
-
-
-def negated_words(text: str) -> Iterator[str]:
-    """Words that a description itself negates, as in "resize without losing quality"."""
-    for clause in map(words, CLAUSE_END.split(text)):
-        for place, word in enumerate(clause):
-            if word in ("without", "not", "no", "never", "dont", "doesnt", "instead", "avoid"):
-                ahead = clause[place + 1 : place + 12]
-                yield from ahead[: _scope_end(ahead, 0, 3)]

@@ -169,6 +169,8 @@ def _stem_chunk(chunk: str) -> tuple[str, ...]:
 
 
 def _stem_word(word: str) -> str:
+    if len(word) > 3 and word[-1] == "s" and word[:-1].isdigit():
+        return word[:-1]  # "429s"
     return stem(word) if word.isascii() and len(word) <= _LONGEST_STEMMED else word
 
 

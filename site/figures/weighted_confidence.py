@@ -1,55 +1,58 @@
-"""The threshold on confidence, with the path that it leads to."""
+"""The evidence behind the best row's confidence, and the path that the threshold leads to."""
 
 from typing import Any
 
 from router import STRICT_CONFIDENCE
-from router.lexicon import english
-from router.strategies.weighted.conversation import by_word, talk
+from router.model.explanation import format_number
+from router.model.row import Row
+from router.text.rounding import rounded_parts
 from view.catalogs import sample_router
 from view.controls import slider, text
 from view.flowchart import flowchart
 from view.markup import Html, el, join
 from view.rows import results
 
-_UNCOVERED = "write a terraform module for our storage buckets"
-CAPTION = "Type a turn of conversation, then a task. Raise the threshold, and see what that costs."
+_MENTION = "ok, undo that and retry"
+CAPTION = "One shared word may be a mere mention. Add a second, and see the evidence grow."
 CONTROLS = (
-    text("problem", "Problem", "ok, undo that and try again"),
-    slider("min_confidence", "min_confidence", 0.05, 0, 0.8, 0.05),
+    text("problem", "Problem", _MENTION),
+    slider("min_confidence", "min_confidence", STRICT_CONFIDENCE, 0, 0.8, 0.05),
 )
 PRESETS = {
-    "only conversation": {},
-    "a task, strictly": {
-        "problem": "ok, now roll back the bad release automatically",
-        "min_confidence": STRICT_CONFIDENCE,
-    },
-    "not covered, let through": {"problem": _UNCOVERED},
-    "the same, strictly": {"problem": _UNCOVERED, "min_confidence": STRICT_CONFIDENCE},
+    "a mention, strictly": {},
+    "a task, strictly": {"problem": "ok, now retry with exponential backoff and jitter"},
+    "the mention, as a search": {"min_confidence": 0.05},
 }
-_MOST_WORDS = 12
 _SHOWN = 3
 
 
 def render(values: dict[str, Any]) -> Html:
-    router = sample_router("weighted").using(min_confidence=values["min_confidence"])
-    result = router.route(values["problem"], limit=_SHOWN)
+    router = sample_router("weighted")
+    result = router.using(min_confidence=values["min_confidence"]).route(
+        values["problem"], limit=_SHOWN
+    )
+    best = router.using(min_confidence=0).route(values["problem"], limit=1).rows
     tags = {
         row.slug: el("span", f"confidence {row.confidence:.2f}", class_="tag")
         for row in result.rows
     }
-    answer = el("div", _leanings(result.problem), results(result, badges=tags), class_="picture")
+    evidence = [_evidence(row) for row in best]
+    answer = el("div", evidence, results(result, badges=tags), class_="picture")
     return el("div", answer, flowchart(result), class_="side-by-side")
 
 
-def _leanings(problem: str) -> Html:
-    said = list(dict.fromkeys(english().words(problem)))
-    facts = list(map(english().facts, said))
-    shown = list(zip(said, by_word(facts), strict=True))[:_MOST_WORDS]
-    rest = talk(facts) - sum(part for _, part in shown)
-    shown.append(("(its length)" if len(said) <= _MOST_WORDS else "(the rest)", rest))
+def _evidence(row: Row) -> Html:
+    heading = el("p", f"Evidence for {row.entry.name}", class_="eyebrow")
+    tree = row.confidence_explanation
+    assert tree is not None
+    sums = [node for node in tree.walk() if node.name.startswith("evidence in")]
+    if not sums:
+        return join(heading, el("p", tree.name))
+    values = rounded_parts((node.value for node in sums[0].children), sums[0].value)
     parts = [
-        el("span", word, " ", el("b", f"{part:+.1f}"), class_="chatty" if part > 0 else None)
-        for word, part in shown
+        el("span", node.name, " ", el("b", format_number(value)))
+        for node, value in zip(sums[0].children, values, strict=True)
     ]
-    heading = el("p", f"Log odds of conversation: {talk(facts):+.1f}", class_="eyebrow")
-    return join(heading, el("p", parts, class_="leanings")) if said else join()
+    total = el("span", "in all ", el("b", format_number(sums[0].value)), class_="in-all")
+    sure = el("span", "confidence ", el("b", row.confidence), class_="in-all")
+    return join(heading, el("p", parts, total, sure, class_="evidence-parts"))

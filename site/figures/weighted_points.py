@@ -18,12 +18,11 @@ PRESETS = {
     "meaning": {},
     "typos": {"problem": "certficate expird"},
     "words side by side": {"problem": "DeadLetterQueue"},
-    "background": {"problem": "A certificate expired. Can you help me set up renewal?"},
+    "two parts": {"problem": "renew the expired certificate, then add a dead letter queue"},
     "pasted": {
         "problem": 'Renew this certificate: "TLS handshake failed because the queue is full and '
         'its consumers are slow"'
     },
-    "ruled out": {"problem": "release gradually without a rollback"},
     "named outright": {"problem": "use `circuit-breaker` for my retries"},
 }
 _MOST_WORDS = 12

@@ -6,12 +6,12 @@ import tracemalloc
 from functools import partial
 from itertools import product
 
-from router.lexicon import forget_table
 from router.text.words import forget_words
 from tests.benchmarks.contenders import OURS
 from tests.benchmarks.peers import PEERS
 from tests.benchmarks.timing import print_table, race, timed
 from tests.benchmarks.workload import grown, real_text
+from tests.support import forget_table
 
 SIZES = (1_000, 10_000, 100_000)
 PROBLEMS = 1_000

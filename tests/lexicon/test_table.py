@@ -8,7 +8,7 @@ import pytest
 from router import Router, RouterError, lexicon
 from router.lexicon import TABLE_PATH, WORDS_PATH, english, likeness
 from router.lexicon.table import CHANGES, READS, encode
-from tests.support import ROOT, catalog_of
+from tests.support import ROOT, catalog_of, forget_table
 
 
 def test_it_fits_its_size_limit():
@@ -42,7 +42,7 @@ def test_common_words_weigh_less():
 
 
 def test_it_knows_verbs_that_read_from_verbs_that_change():
-    verbs = [english().facts(word).verb for word in ("lists", "fetching", "deleted", "invoice")]
+    verbs = [english().verb(word) for word in ("lists", "fetching", "deleted", "invoice")]
     assert verbs == [READS, READS, CHANGES, 0]
 
 
@@ -56,25 +56,25 @@ DAMAGE = {
 
 
 @pytest.mark.parametrize("damage", DAMAGE)
-@pytest.mark.parametrize("name", ["WORDS_PATH", "TABLE_PATH"])
+@pytest.mark.parametrize("name", ["WORDS_PATH", "TABLE_PATH", "BACKGROUND_PATH"])
 def test_a_missing_or_damaged_file_gives_a_clear_error(name, damage, tmp_path, monkeypatch):
     whole = Path(getattr(lexicon, name))
     if (data := DAMAGE[damage](whole.read_bytes())) is not None:
         (tmp_path / whole.name).write_bytes(data)
     monkeypatch.setattr(lexicon, name, str(tmp_path / whole.name))
-    lexicon.forget_table()
+    forget_table()
     with pytest.raises(RouterError, match=rf"table \({whole.name}\) cannot be read.*reinstall"):
         Router(catalog_of(a="Pay an invoice."), "weighted").route("a bill")
-    lexicon.forget_table()
+    forget_table()
 
 
 @pytest.mark.parametrize(
     ("arguments", "opened"),
     [
         ("'tiered'", ""),
-        ("'weighted', related_words=False", "words.bin"),
-        ("'weighted', embed=lambda texts: [[1, len(t)] for t in texts]", "words.bin"),
-        ("'weighted'", "vectors.bin words.bin"),
+        ("'weighted', related_words=False", "background.bin words.bin"),
+        ("'weighted', embed=lambda texts: [[1, len(t)] for t in texts]", "background.bin words.bin"),
+        ("'weighted'", "background.bin vectors.bin words.bin"),
     ],
 )
 def test_each_file_is_read_only_when_it_is_needed(arguments, opened):

@@ -1,4 +1,4 @@
-"""What the table says of a row besides its vector: how telling it is, and what kind of verb."""
+"""What the table says of a row besides its vector: how specific it is, and what kind of verb."""
 
 import math
 from collections import Counter, defaultdict

@@ -19,7 +19,6 @@ import numpy as np
 from router.index.vocabulary import Vocabulary, encoded
 from router.lexicon import TABLE_PATH, WORDS_PATH
 from router.lexicon.generator import corpus, facts, student
-from router.lexicon.generator.talk import fit_talk
 from router.lexicon.generator.teacher import Teacher
 from router.lexicon.generator.vocabulary import vocabulary, word_ranks
 from router.lexicon.table import Words, encode
@@ -44,16 +43,15 @@ def build(folder: Path) -> tuple[bytes, bytes]:
     fitted = _with_abbreviations(table, fitted)
     scales, codes = student.quantise(student.sharpened(fitted, counts, counts[-len(requests) :]))
     texts, uses = [rows[key] for key in keys], facts.tagged_uses(folder / "wordnet")
-    talk, constants = fit_talk(_words_alone(keys, scales), fitted)
     weights = facts.weights(texts, ranks, uses, fitted)
     verbs = facts.verbs(table, texts, uses, fitted)
-    return encode([*_key_sections(keys), weights, scales, talk, verbs, constants]), encode([codes])
+    return encode([*_key_sections(keys), weights, scales, verbs]), encode([codes])
 
 
-def _words_alone(keys: list[str], scales: bytes = b"") -> Words:
+def _words_alone(keys: list[str]) -> Words:
     """A table that can cut text into rows, before the rest is known."""
     blank = bytes(len(keys))
-    return Words(encode([*_key_sections(keys), blank, scales or blank, blank, blank, b""]))
+    return Words(encode([*_key_sections(keys), blank, blank, blank]))
 
 
 def _key_sections(keys: list[str]) -> list[bytes]:

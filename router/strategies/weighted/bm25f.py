@@ -1,130 +1,165 @@
-"""BM25F (Robertson, Zaragoza and Taylor, 2004): a term's rarity, and its strength in an entry.
+"""BM25F (Robertson, Zaragoza and Taylor, 2004): what a word earns in each entry, and why.
 
-Every factor is rounded before it is used, so that platforms agree and a reader can redo the sum.
+Logarithms and roots are rounded before they are used, so that platforms agree.
 """
 
 import math
 from array import array
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, partial
+from itertools import compress
 from operator import add
-from sys import getsizeof
 from typing import NamedTuple
 
 from router.index.corpus import Corpus
-from router.index.postings import Posting, Postings, count_in
-from router.strategies.weighted.fields import FIELDS, MARKS, REFUSED, Weighed
-from router.strategies.weighted.settings import K1, LEAST_FOCUS, LEAST_LENGTH_FACTOR, MOST_FOCUS, B
+from router.index.lanes import Column, sparse_column
+from router.index.mask import Mask
+from router.index.parts import Field
+from router.index.postings import Postings
+from router.lexicon import english
+from router.model.explanation import Explanation
+from router.strategies.weighted import weights
+from router.strategies.weighted.explaining import in_whole_points, leaf, marked
+from router.strategies.weighted.fields import FIELDS, Weighed
+from router.strategies.weighted.traits import TRAITS
+from router.strategies.weighted.weights import K1
+from router.text.words import is_unspaced, term_of
+
+Factor = tuple[str, float]
 
 
-def logarithm(number: float) -> float:
-    return round(math.log(number), 4)
+class Term(NamedTuple):
+    """A `word` of the problem, looked up as `spelling`. Its `factors` multiply to its `worth`."""
 
-
-def rarity(holders: int, size: int) -> float:
-    """Lucene's idf, ln((N + 1) / (n + 0.5)), which is never negative."""
-    return round(logarithm(size + 1) - logarithm(holders + 0.5), 4)
-
-
-def length_factor(length: int, average: float) -> float:
-    """An occurrence counts for less in a long field."""
-    return max(round(1 / (1 - B + B * length / average), 2), LEAST_LENGTH_FACTOR)
-
-
-def focus(breadth: int, usual: float) -> float:
-    """An entry about one thing is a better answer than one that mentions everything."""
-    ratio = math.sqrt(math.sqrt(usual / (breadth or 1)))
-    return round(min(max(ratio, LEAST_FOCUS), MOST_FOCUS), 3)
+    word: str
+    spelling: str
+    how: str
+    term: str
+    holders: int
+    factors: tuple[Factor, ...]
+    worth: float
+    column: Column
 
 
 class ScoredField(NamedTuple):
-    """`units` has, for each entry, what one occurrence in this field counts for."""
+    """`damping` has, for each length, what one occurrence keeps in a field so long."""
 
     weighed: Weighed
     postings: Postings
-    units: Sequence[float]
+    usual_length: float
+    damping: dict[int, float]
 
 
-class Statistics:
-    """What the formula needs of the whole catalog."""
+class Bm25f:
+    """Every statistic is of the visible entries, so a hidden one moves no score."""
 
-    def __init__(self, corpus: Corpus, include_notes: bool) -> None:
-        self.size = corpus.size
-        self.include_notes = include_notes
-        self.marks = corpus.postings(MARKS)
-        wanted = [weighed for weighed in FIELDS if include_notes or weighed.tier != "notes"]
-        found = [(weighed, corpus.postings(weighed.field)) for weighed in wanted]
-        held = [(weighed, postings) for weighed, postings in found if postings]
-        name = "weighted-factors" if include_notes else "weighted-factors-without-notes"
-        factors = array("d", corpus.summary(name, partial(_factors, held, self.size)))
-        *units, self.focus = (
-            factors[self.size * number : self.size * (number + 1)]
-            for number in range(len(held) + 1)
-        )
-        self.fields = [ScoredField(*pair, own) for pair, own in zip(held, units, strict=True)]
-        self.rarity: Callable[[int], float] = cache(partial(rarity, size=self.size or 1))
-        self.rarest = self.rarity(1)
-        # Every row of a result asks after the same terms.
-        self._holding = corpus.cache(partial(_holding, self.fields), _byte_size)
+    def __init__(self, corpus: Corpus, visible: Mask, include_notes: bool) -> None:
+        self.corpus, self.visible, self.include_notes = corpus, visible, include_notes
+        wanted = (weighed for weighed in FIELDS if include_notes or weighed.tier != "notes")
+        self.fields = [field for field in map(self._scored, wanted) if field.usual_length]
+        self.focus = self._focus()
+        self.rarest = weights.SCALE * self.rarity(1)
+        self.terms = corpus.cache(self._term, lambda term: 1_000 + term.column.byte_size())
+        # Who has a trait that many have, hidden or not.
+        self.those = cache(lambda key: Mask.of(corpus.postings(TRAITS).positions(key), corpus.size))
 
-    def counts(self, term: str) -> dict[int, float]:
-        """The weighted count of a term in each entry that has it, and does not disown it."""
+    def having(self, field: Field, key: str) -> Sequence[int]:
+        """The visible entries that have a key in a field."""
+        positions = self.corpus.postings(field).positions(key)
+        if self.visible.count == self.corpus.size:
+            return positions
+        return list(filter(self.visible.flags.__getitem__, positions))
+
+    def rarity(self, holders: int) -> float:
+        """Lucene's idf, which is never negative. A word that no entry has counts as the rarest."""
+        return round(math.log((max(self.visible.count, 1) + 1) / (max(holders, 1) + 0.5)), 4)
+
+    def _term(self, key: tuple[str, str, str, bool]) -> Term:
+        word, spelling, how, is_aside = key
+        term, flags, focus = term_of(spelling), self.visible.flags, self.focus
         counts: dict[int, float] = {}
-        get = counts.get
-        for _, postings, units in self.fields:
-            positions, times = postings.of(term)
-            if positions:
-                for position, number in zip(positions, times):  # noqa: B905
-                    counts[position] = get(position, 0) + number * units[position]
-        if counts:
-            for position in self.marks.positions(REFUSED + term):
-                counts.pop(position, None)
-        return counts
+        for weighed, postings, _, damping in self.fields:
+            lengths, weight = postings.lengths, weighed.weight
+            for position, times in zip(*postings.of(term), strict=True):
+                if flags[position]:
+                    count = times * weight * damping[lengths[position]]
+                    counts[position] = counts.get(position, 0) + count
+        factors = tuple(self._factors(spelling, how, is_aside, len(counts)))
+        worth = math.prod(value for _, value in factors)
+        points = [math.ceil(worth * focus[p] * strength(count)) for p, count in counts.items()]
+        column = sparse_column(array("I", counts), points, self.corpus.size)
+        return Term(word, spelling, how, term, len(counts), factors, worth, column)
 
-    def points(self, worth: float, counts: dict[int, float]) -> list[int]:
-        """What a word of some worth earns in each of those entries."""
-        focus = self.focus
-        return [
-            int(worth * focus[position] * count / (count + K1)) + 1
-            for position, count in counts.items()
-        ]
+    def _factors(self, spelling: str, how: str, is_aside: bool, holders: int) -> Iterator[Factor]:
+        yield "points for a unit of rarity", weights.SCALE
+        having = f"({self.visible.count} entries + 1) / ({holders} with the word + 0.5)"
+        yield f"rarity: ln({having})", self.rarity(holders)
+        yield "specificity in English", _specificity(spelling)
+        if how != "exact":
+            yield f"share for a {how}", weights.SPELLINGS[how]
+        if is_aside:
+            yield "share for a word that is pasted, or in a path", weights.ASIDE
 
-    def times(self, term: str, position: int) -> list[tuple[ScoredField, int]]:
-        """The fields of one entry that have a term, and how often."""
-        found = [
-            (field, times)
-            for field, posting in self._holding[term]
-            if (times := count_in(posting, position))
-        ]
-        return [] if found and self.marks.count(REFUSED + term, position) else found
+    def explain(self, term: Term, position: int) -> Explanation:
+        """Why an entry has its points in a term's column."""
+        by_field = sorted(self._counts(term, position), key=lambda node: -node.value)
+        count = Explanation.sum("count", by_field)
+        saturation = leaf(f"1 / (count + {K1})", strength(count.value) / count.value)
+        factors = (
+            *(leaf(*factor) for factor in term.factors),
+            Explanation.product("strength", [count, saturation]),
+            leaf("focus: above 1 if the entry is about few things", self.focus[position]),
+        )
+        other = f"{term.how} {term.spelling!r} " * (term.how != "exact")
+        says = f"{term.word!r} matched {other}in the {by_field[0].detail['field']}"
+        points = term.column.at(position)
+        return in_whole_points(says, factors, points, word=term.word, how=term.how)
+
+    def _counts(self, term: Term, position: int) -> Iterator[Explanation]:
+        for weighed, postings, usual, damping in self.fields:
+            if times := postings.count(term.term, position):
+                length = postings.lengths[position]
+                factors = (
+                    leaf("times", times),
+                    leaf("the field's weight", weighed.weight),
+                    leaf(f"length: {length} words, usually {usual:.1f}", damping[length]),
+                )
+                evidence = marked(weighed, self.corpus.entries[position], [term.term])
+                yield Explanation.product(f"in the {weighed.label}", factors, **evidence)
+
+    def _scored(self, weighed: Weighed) -> ScoredField:
+        postings = self.corpus.postings(weighed.field)
+        lengths = list(filter(None, compress(postings.lengths, self.visible.flags)))
+        usual = sum(lengths) / (len(lengths) or 1)
+        return ScoredField(weighed, postings, usual, {n: damping(n, usual) for n in set(lengths)})
+
+    def _focus(self) -> "array[float]":
+        """An entry about one thing is a better answer than one that mentions everything."""
+        breadths = [0] * self.corpus.size
+        for weighed, postings, _, _ in self.fields:
+            each = round(100 * strength(weighed.weight))
+            breadths = list(map(add, breadths, map(each.__mul__, postings.distinct)))
+        usual = sum(compress(breadths, self.visible.flags)) / (self.visible.count or 1)
+        return array("d", map(cache(partial(_focus, usual)), breadths))
 
 
-def _holding(fields: Sequence[ScoredField], term: str) -> list[tuple[ScoredField, Posting]]:
-    found = [(field, field.postings.of(term)) for field in fields]
-    return [(field, posting) for field, posting in found if posting[0]]
+def strength(count: float) -> float:
+    """From 0 towards 1: each further occurrence adds less."""
+    return count / (count + K1)
 
 
-def _byte_size(held: list[tuple[ScoredField, Posting]]) -> int:
-    return getsizeof(held) + sum([112 + sum(map(getsizeof, posting)) for _, posting in held])
+def damping(length: int, usual: float) -> float:
+    return round(1 / (1 - weights.B + weights.B * length / usual), 3)
 
 
-def _factors(fields: Sequence[tuple[Weighed, Postings]], size: int) -> bytes:
-    """Each field's `units`, and then each entry's focus."""
-    factors, breadths = array("d"), [0] * size
-    for weighed, postings in fields:
-        factors.fromlist(_units(weighed, postings))
-        share = round(100 * weighed.weight / (weighed.weight + K1))
-        breadths = list(map(add, breadths, map(share.__mul__, postings.distinct)))
-    factors.fromlist(_each(partial(focus, usual=sum(breadths) / (size or 1)), breadths))
-    return factors.tobytes()
+def _focus(usual: float, breadth: int) -> float:
+    ratio = math.sqrt(math.sqrt(usual / (breadth or 1)))
+    return round(min(max(ratio, weights.LEAST_FOCUS), weights.MOST_FOCUS), 3)
 
 
-def _units(weighed: Weighed, postings: Postings) -> list[float]:
-    average = postings.average_length
-    return _each(lambda length: weighed.weight * length_factor(length, average), postings.lengths)
-
-
-def _each(work_out: Callable[[int], float], numbers: Iterable[int]) -> list[float]:
-    """A function of each number, worked out once for each that differs."""
-    results = {number: work_out(number) for number in set(numbers)}
-    return list(map(results.__getitem__, numbers))
+def _specificity(word: str) -> float:
+    # A longer number that is no year is often a status, a port or part of a code.
+    is_year = len(word) == 4 and word.startswith(("19", "20"))
+    is_bare = (len(word) < 3 or is_year) if word.isdigit() else len(word) == 1
+    is_bare &= not is_unspaced(word)
+    return round(math.sqrt(weights.BARE_NUMBER if is_bare else english().weight(word) / 100), 3)

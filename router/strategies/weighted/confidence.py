@@ -1,62 +1,76 @@
-"""How far a score can be trusted, given how much the problem asked for."""
+"""How far a match stands above what ordinary prompts to a coding agent earn for that entry."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection
 
-from router.strategies.weighted.settings import SCALE
-from router.strategies.weighted.terms import QueryTerm
-
-# The share of the expected points at which confidence is one half, if two words match.
-_HALF_CONFIDENT = 0.4
-_MOST_WITNESSES = 6
-# One everyday word that is a small part of the problem, where the two are not otherwise alike.
-_INCIDENTAL = 4
-_EVERYDAY = _SMALL_PART = 0.3
-_ALIKE = 0.25
-# The share of a good match's points that words earn without meaning.
-WORDS_ALONE = 0.5
+from router.lexicon import background
+from router.model.explanation import Explanation
+from router.strategies.weighted import weights
+from router.strategies.weighted.explaining import leaf
+from router.strategies.weighted.match import Match, asked_by
+from router.text.words import terms
 
 
-def expected_points(weight: int, rarest: float) -> float:
-    """What words should earn in a good match, where the problem's words weigh `weight` in all.
-
-    A long problem never matches in full, so this grows as its weight to the power 5/8. Square
-    roots, unlike `pow`, are the same on every platform.
-    """
-    one_word = SCALE * rarest
-    root = math.sqrt((weight + 1) / one_word)
-    return one_word * root * math.sqrt(math.sqrt(root))
+def unusualness(term: str) -> float:
+    """1 for a term that ordinary prompts never have, and about 0.2 for one in a tenth of them."""
+    share, unseen = background().share(term), weights.UNSEEN_SHARE
+    return round((math.log(share + unseen) / math.log(unseen)) ** 2, 3) if share else 1
 
 
-def thinness(witnesses: Sequence[QueryTerm], weight: int, by_meaning: float) -> float:
-    """How many times the usual points the best entry needs. One shared word may be chance.
+class Evidence:
+    """What one wording shows for each entry, in standard deviations."""
 
-    `witnesses` are the problem's words that it has, and `by_meaning` is the share of the expected
-    points that its likeness earns.
-    """
-    few = math.sqrt(3 / (min(len(witnesses), _MOST_WITNESSES) + 1))
-    if len(witnesses) == 1 and by_meaning < _ALIKE:
-        (word,) = witnesses
-        is_everyday = word.facts.verb > 0 or word.telling < _EVERYDAY
-        if is_everyday and word.weight < _SMALL_PART * weight:
-            return few * _INCIDENTAL
-    return few
+    def __init__(self, match: Match) -> None:
+        self._match = match
+        self._terms = [(term, unusualness(term.term)) for term in match.terms.values()]
+        self._expected = match.expected_of(asked_by(term) * n for term, n in self._terms)
+
+    def of(self, position: int, quoted: Collection[str], name: str = "evidence") -> Explanation:
+        """A term in `quoted` counts for its whole worth."""
+        shared = [
+            leaf(f"{term.word!r}: {points} points × {unusual} unusual", points * unusual)
+            for term, unusual in self._terms
+            if (points := round(term.worth) if term.term in quoted else term.column.at(position))
+        ]
+        shared.sort(key=lambda node: -node.value)
+        # Most wrong matches rest on one word that the prompt only mentions.
+        nodes = (
+            self._by_words("the strongest shared word", weights.STRONGEST_WORD, shared[:1]),
+            self._by_words("the other shared words", weights.OTHER_WORDS, shared[1:]),
+            self._by_meaning(position),
+            self._by_name(position),
+        )
+        return Explanation.sum(name, [node for node in nodes if node and node.value > 0])
+
+    def _by_words(self, name: str, weight: float, shared: list[Explanation]) -> Explanation:
+        each = leaf(f"{weight} / {self._expected} expected", weight / self._expected)
+        return Explanation.product(name, [each, Explanation.sum("points", shared)])
+
+    def _by_meaning(self, position: int) -> Explanation | None:
+        meaning, likeness = self._match.meaning, self._match.likeness
+        if not (meaning and likeness):
+            return None
+        mean, deviation = meaning.usual(likeness, position)
+        usual = f"what ordinary prompts reach: {mean} + {weights.USUAL} × {deviation}"
+        reach = leaf(usual, -mean - weights.USUAL * deviation)
+        above = leaf("likeness", likeness.of(position)), reach
+        each = leaf(f"1 / {deviation}, their standard deviation", 1 / deviation)
+        return Explanation.product("meaning", [Explanation.sum("above them", above), each])
+
+    def _by_name(self, position: int) -> Explanation:
+        entry = self._match.index.corpus.entries[position]
+        name = {term: unusualness(term) for term in terms(entry.name)}
+        said = math.fsum(n for term, n in name.items() if term in self._match.terms)
+        share = leaf("share of it in the problem", round(said / (math.fsum(name.values()) or 1), 3))
+        return Explanation.product("its name", [leaf("weight", weights.NAME_COVERED), share])
 
 
-class Confidence:
-    """The best row's is best² / (best² + half²), and the others' fall with their points."""
-
-    __slots__ = ("_best", "_whole", "half")
-
-    def __init__(self, best: int, expected: float) -> None:
-        self.half = int(_HALF_CONFIDENT * expected) + 1
-        self._best = best or 1
-        self._whole = best * best + self.half * self.half
-
-    def of(self, points: int) -> float:
-        return min((2000 * points * self._best // self._whole + 1) // 2, 1000) / 1000
-
-    def points_for(self, confidence: float) -> int:
-        """The fewest points whose rounded confidence reaches the given one."""
-        halves = 2 * math.ceil(confidence * 1000 - 1e-6) - 1
-        return max(-(-halves * self._whole // (2000 * self._best)), 1)
+def confidence(evidence: Explanation, at_most: float) -> Explanation:
+    """evidence / (evidence + `HALF_CONFIDENT`), and never more than that of the row above."""
+    half = weights.HALF_CONFIDENT
+    each = leaf(f"1 / (evidence + {half})", 1 / (evidence.value + half))
+    own = Explanation.product("its own", [evidence, each])
+    nodes = [own, leaf("rounding to thousandths", round(own.value, 3) - own.value)]
+    if round(own.value, 3) > at_most:
+        nodes.append(leaf("no surer than the row above", at_most - round(own.value, 3)))
+    return Explanation.sum("confidence", [node for node in nodes if node is own or node.value])

@@ -1,181 +1,134 @@
-"""Likeness: the cosine of the problem's vector and an entry's, and the points that it earns."""
+"""Likeness: the cosine of the problem's vector and an entry's, the points it earns, and why."""
 
-import math
-from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property, lru_cache
+import struct
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from router.catalog.entry import Entry
+from router.index import fields
 from router.index.corpus import Corpus
-from router.index.fields import routing_phrases
-from router.index.lanes import LANE_MAX, NOTHING, Column
-from router.index.matrix import Matrix, dot_at
+from router.index.lanes import Column, scaled_column
+from router.index.mask import Mask
+from router.index.matrix import Matrix
 from router.index.parts import Record
-from router.index.vectors import ZERO, dot
-from router.lexicon import english, text_vectors
+from router.index.vectors import LENGTH, ZERO, dot, rounded
+from router.lexicon import background, english, text_vector, vectors
 from router.lexicon.table import DIMENSIONS, SPACE
-from router.model.row import TIERS
-from router.strategies.weighted import fields
-from router.strategies.weighted.problem import Problem
-from router.strategies.weighted.settings import CHANCE, FAINT, MEANING
-from router.strategies.weighted.terms import QueryTerm
+from router.model.explanation import Explanation
+from router.strategies.weighted import weights
+from router.strategies.weighted.explaining import leaf
+from router.strategies.weighted.fields import names, wanted
+from router.strategies.weighted.query import Wording
+from router.text.display import counted
 
 # More words than these would overflow a packed vector, and add nothing to what it means.
 _MOST_WORDS = 400
-_MOST_UNKNOWN = 0.6
+_MOST_WORDS_SHOWN = 8
 _LONG = 200
 _UNIT = 1 << 20
-_MAIN_TIER = "family_text"
-_SIGNED = bytes(byte ^ ZERO for byte in range(256))
-# Every row of a result asks for the same words.
-_numbers = lru_cache(maxsize=64)(SPACE.numbers)
-_length = lru_cache(maxsize=1)(SPACE.length)
-# At this length, an entry's numbers nearly all fit in four bits.
-_ENTRY_LENGTH = 32
-_CLIPPED = bytes([min(max(number, ZERO - 8), ZERO + 7) for number in range(256)])
-
-
-class Part(NamedTuple):
-    """A text of an entry. Its vector is scaled to `weight` before the parts are added."""
-
-    label: str
-    tier: str
-    weight: float
-    text: str
+# An entry's vector, then the mean and deviation of ordinary prompts' cosines, in thousandths.
+_RECORD = struct.Struct(f"<{DIMENSIONS}s2h")
 
 
 class Likeness(NamedTuple):
-    """One problem against every entry. A dot product of `steps` is a likeness of 1.
+    """One wording against every entry. Each hundredth above `chance` earns `rate` points.
 
-    An entry earns `rate` times its likeness above `chance`, or nothing if that is faint.
+    `words` has the packed vector of each word, as it counts in the wording's.
     """
 
-    column: Column
-    rate: float = 0
-    chance: int = 0
-    floor: int = 0
-    steps: int = 1
-    dots: int = 0
-    is_from_model: bool = False
+    cosines: bytes
+    chance: int
+    rate: int
+    words: Mapping[str, int]
 
     def of(self, position: int) -> float:
-        return (dot_at(self.dots, position) + self.floor) / self.steps
+        return (self.cosines[position] - ZERO) / 100
 
+    def column(self) -> Column:
+        faint = ZERO + self.chance + weights.FAINT - weights.CHANCE
+        above_chance = bytes(faint) + bytes(range(faint - ZERO - self.chance, ZERO - self.chance))
+        return scaled_column(self.cosines.translate(above_chance), self.rate)
 
-NO_LIKENESS = Likeness(NOTHING)
-
-
-def likeness_of(matrix: Matrix, vector: bytes, steps: int, rate: float, base: int = 0) -> Likeness:
-    """`base` is the dot product of unrelated texts, for vectors that are all somewhat alike."""
-    span = steps - base
-    chance, floor = base + round(CHANCE * span), base + round(FAINT * span)
-    # The rate becomes a whole gain and some halvings. Rounding can take a cosine a little past 1.
-    peak = span + steps // 4
-    most = LANE_MAX // peak
-    shift = max(int(most * span / (rate + 1)).bit_length() - 1, 0)
-    gain = min(round(rate * (1 << shift) / span), most)
-    dots = matrix.dots(vector, floor)
-    column = matrix.points(dots, floor - chance, peak, gain, shift)
-    return Likeness(column, gain * steps / (1 << shift), chance, floor, steps, dots)
+    def points(self, name: str, cosine: Explanation) -> Explanation:
+        above = [cosine, leaf("what is only chance", -self.chance / 100)]
+        rate = leaf("points for a likeness of 1, in this problem", 100 * self.rate)
+        node = Explanation.product(name, [rate, Explanation.sum("likeness above chance", above)])
+        return node._replace(value=round(node.value), detail={"word": "meaning", "how": "meaning"})
 
 
 class Meaning(Protocol):
-    def likeness(self, problem: Problem, expected: float) -> Likeness:
+    def likeness(self, wording: Wording, expected: float, visible: Mask) -> Likeness | None:
         """`expected` is the points that words alone should earn in a good match."""
+
+    def explain(self, likeness: Likeness, position: int) -> Explanation:
+        """Why an entry has its points in the likeness's column."""
+
+    def usual(self, likeness: Likeness, position: int) -> tuple[float, float]:
+        """The mean and the standard deviation of ordinary prompts' cosines with an entry."""
 
 
 class TableMeaning:
     """Vectors from the packaged table. A text's vector is the sum of its words'."""
 
     def __init__(self, corpus: Corpus) -> None:
-        found = corpus.records(_ENTRY_VECTORS)
-        whole = [found.block[start : start + DIMENSIONS] for start in found.starts[:-1]]
-        self._matrix = Matrix(whole, 4)
-        # A coarser problem has fewer numbers to add, which matters more the more entries there are.
-        self._length = 32 if corpus.size <= 500 else 20 if corpus.size <= 2_000 else 12
+        self._records = corpus.records(Record("weighted-vectors", _entry_records))
+        self._matrix = Matrix(self._records.block, DIMENSIONS, _RECORD.size)
 
-    def likeness(self, problem: Problem, expected: float) -> Likeness:
-        total = unknown = 0
-        counted = counted_words(problem)
-        for found in counted:
-            if found.vector:
-                total += found.vector
-            elif found.word.isalpha() or (found.holders and found.telling == 1):
-                unknown += 1
-        if not total or unknown > len(counted) * _MOST_UNKNOWN or not self._matrix.size:
-            return NO_LIKENESS
-        vector = SPACE.rounded(total, SPACE.length(total), self._length)
-        # The table speaks only for the part of a problem that it has words for.
-        rate = MEANING * expected * (1 - unknown / len(counted))
-        return likeness_of(self._matrix, vector, _ENTRY_LENGTH * self._length, rate)
+    def likeness(self, wording: Wording, expected: float, visible: Mask) -> Likeness | None:
+        tenths = dict.fromkeys(english().words(wording.own), 10)
+        for word in english().words(wording.aside):
+            tenths.setdefault(word, round(10 * weights.ASIDE))
+        said = list(tenths)[:_MOST_WORDS]
+        words = {word: vector * tenths[word] for word in said if (vector := vectors().of(word))}
+        if not (total := sum(words.values())):
+            return None
+        # The table speaks only for the part of a problem that is in its script.
+        share = sum(map(str.isascii, said)) / len(said)
+        rate = round(weights.MEANING * expected * share / 100)
+        return Likeness(self._matrix.cosines(SPACE.numbers(total)), weights.CHANCE, rate, words)
 
+    def explain(self, likeness: Likeness, position: int) -> Explanation:
+        """A cosine is a sum over the problem's words."""
+        entry = [number - ZERO for number in self._records[position][:DIMENSIONS]]
+        lengths = SPACE.length(sum(likeness.words.values())) * LENGTH
+        shares = [(dot(SPACE.numbers(v), entry), word) for word, v in likeness.words.items()]
+        shares.sort(reverse=True)
+        shown, rest = shares[:_MOST_WORDS_SHOWN], shares[_MOST_WORDS_SHOWN:]
+        nodes = [leaf(f"from {word!r}", round(n / lengths, 3), word=word) for n, word in shown]
+        if rest:
+            share = round(sum(n for n, _ in rest) / lengths, 3)
+            nodes.append(leaf(f"from {counted(len(rest), 'more word')}", share))
+        if rounding := round(likeness.of(position) - Explanation.sum("", nodes).value, 3):
+            nodes.append(leaf("rounding to hundredths", rounding))
+        return likeness.points("alike in meaning", Explanation.sum("likeness", nodes))
 
-def counted_words(problem: Problem) -> list[QueryTerm]:
-    """The words that make up the problem's vector, the request's first."""
-    return list(problem.said.values())[:_MOST_WORDS]
-
-
-def parts_of(entry: Entry) -> list[Part]:
-    named = dict.fromkeys(english().words(fields.NAME.field.text(entry)))
-    name = " ".join([word for word in named if len(word) > 1])
-    description = fields.wanted_and_refused(entry)[0]
-    # A long description's first sentence says what it is about; the rest says how.
-    opening = description.partition(". ")[0] if len(description) > _LONG else ""
-    is_described = description or not entry.routing.problem_spaces
-    return [
-        Part("name and description", "family_text", 1, f"{name} {description}"),
-        Part("first sentence", "family_text", 0.5, opening),
-        Part("name", "family_text", 0.3, name),
-        Part("routing", "structured", 0.3 if is_described else 1, " ".join(routing_phrases(entry))),
-        Part("tags", "family_text", 0.3, " ".join(entry.tags)),
-        Part("open-first summary", "open_first", 0.3, fields.OPEN_FIRST.field.text(entry)),
-    ]
+    def usual(self, likeness: Likeness, position: int) -> tuple[float, float]:
+        _, mean, deviation = _RECORD.unpack(self._records[position])
+        return mean / 1000, deviation / 1000
 
 
-def scaled_parts(entry: Entry, text_vector: Callable[[str], int]) -> Iterator[tuple[Part, int]]:
-    """Each part that has a vector, with that vector as it counts in the entry's."""
-    for part in parts_of(entry):
-        if part.text and (vector := text_vector(part.text)):
-            yield part, vector * round(part.weight * _UNIT / SPACE.length(vector))
+def spoken_name(entry: Entry) -> str:
+    return " ".join(dict.fromkeys(english().words(" ".join(names(entry)))))
 
 
-class Shares:
-    """A cosine is a sum over the problem's words, and just as well over the entry's tiers."""
-
-    def __init__(self, problem: Problem, corpus: Corpus, position: int) -> None:
-        self._counted = counted_words(problem)
-        record = corpus.records(_ENTRY_VECTORS)[position]
-        asked = sum([found.vector for found in self._counted])
-        self._lengths = _length(asked) * _ENTRY_LENGTH
-        self._signed = memoryview(record.translate(_SIGNED)).cast("b")
-        others = range(DIMENSIONS, len(record), DIMENSIONS + 1)
-        by_tier = {TIERS[record[start]]: self._share(asked, start + 1) for start in others}
-        self.by_tier = {_MAIN_TIER: self._share(asked) - math.fsum(by_tier.values())} | by_tier
-
-    @property
-    def words(self) -> list[str]:
-        return [found.word for found in self._counted]
-
-    @cached_property
-    def by_word(self) -> list[float]:
-        return [self._share(found.vector) for found in self._counted]
-
-    def _share(self, packed: int, start: int = 0) -> float:
-        return dot(_numbers(packed), self._signed[start : start + DIMENSIONS]) / self._lengths
+def _entry_vector(entry: Entry) -> bytes:
+    """Its texts' vectors, each scaled to its weight, and added."""
+    name, description = spoken_name(entry), wanted(entry)
+    routing = " ".join(fields.routing_phrases(entry))
+    others = (name, routing, " ".join(entry.tags), fields.OPEN_FIRST.text(entry))
+    texts = [(1.0, f"{name} {description or ' '.join(entry.routing.problem_spaces)}")]
+    if len(description) > _LONG:
+        # A long description's first sentence says what it is about; the rest says how.
+        texts.append((weights.FIRST_SENTENCE, description.partition(". ")[0]))
+    texts += [(weights.OTHER_FIELDS, text) for text in others if text]
+    total = 0
+    for weight, text in texts:
+        if vector := text_vector(text):
+            total += vector * round(weight * _UNIT / SPACE.length(vector))
+    return rounded(SPACE.numbers(total))
 
 
-def _entry_vectors(entries: Sequence[Entry]) -> Iterator[bytes]:
-    """An entry's rounded vector; then, for each tier but the main one, its number and its part."""
-    text_vector = text_vectors()
-    for entry in entries:
-        parts = list(scaled_parts(entry, text_vector))
-        total = sum([vector for _, vector in parts])
-        length = SPACE.length(total)
-        yield SPACE.rounded(total, length, _ENTRY_LENGTH).translate(_CLIPPED) + b"".join(
-            bytes([TIERS.index(part.tier)]) + SPACE.rounded(vector, length, _ENTRY_LENGTH)
-            for part, vector in parts
-            if part.tier != _MAIN_TIER
-        )
-
-
-_ENTRY_VECTORS = Record("weighted-vectors", _entry_vectors)
+def _entry_records(entries: Sequence[Entry]) -> Iterator[bytes]:
+    for vector in map(_entry_vector, entries):
+        mean, deviation = background().usual_cosine([number - ZERO for number in vector])
+        yield _RECORD.pack(vector, round(1000 * mean), round(1000 * deviation) or 1)

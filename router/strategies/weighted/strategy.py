@@ -3,19 +3,26 @@
 from functools import cached_property
 from typing import Any
 
+from router.index.cache import BoundedCache
+from router.index.corpus import Corpus
 from router.index.mask import Mask
+from router.lexicon import english
 from router.model import fate
 from router.model.flow import Exit, Flow, Stage
 from router.stages.declared import ADMISSION, DELIVERY, EMPTY, EVIDENCE, FILTER
 from router.stages.ranking import Ranking, Stopped
 from router.stages.run import Run, counts
 from router.strategies.base import Strategy
+from router.strategies.weighted.bm25f import Bm25f
+from router.strategies.weighted.embedded import ModelMeaning
 from router.strategies.weighted.meaning import Meaning, TableMeaning
-from router.strategies.weighted.problem import Problem
+from router.strategies.weighted.query import Request, read_request
 from router.strategies.weighted.ranking import WeightedRanking
+from router.strategies.weighted.scores import Scores
 from router.strategies.weighted.settings import DEFAULT_LIMIT, WeightedSettings
-from router.strategies.weighted.terms import QueryTerms
-from router.text.words import forget_catalog_words
+from router.strategies.weighted.traits import NAMED, TRAITS, name_key
+from router.text.stopwords import STOPWORDS
+from router.text.words import forget_catalog_words, terms, words
 
 
 class Weighted(Strategy[WeightedSettings]):
@@ -24,17 +31,11 @@ class Weighted(Strategy[WeightedSettings]):
     default_limit = DEFAULT_LIMIT
     flow = Flow(
         *ADMISSION,
-        Stage("analyse", "Problem, split into words and stems"),
+        Stage("analyse", "Problem, split into parts and words"),
         EMPTY,
         FILTER,
         Stage("score", "Points for shared words, and for meaning"),
         EVIDENCE,
-        Stage(
-            "conversation",
-            "Only conversation?",
-            "no",
-            Exit("small_talk", "Nothing to look up", "yes", (fate.UNDER_THRESHOLD,)),
-        ),
         Stage(
             "confidence",
             "Confident enough?",
@@ -53,47 +54,42 @@ class Weighted(Strategy[WeightedSettings]):
         "not_repository_cloner",
         "not_license_authority",
     )
-    source_refs = (
-        "router/strategies/weighted/strategy.py",
-        "router/strategies/weighted/bm25f.py",
-        "router/strategies/weighted/meaning.py",
-        "router/strategies/weighted/ranking.py",
+    source_refs = tuple(
+        f"router/strategies/weighted/{name}.py"
+        for name in ("strategy", "scores", "bm25f", "meaning", "signals", "confidence")
     )
 
     def search(self, run: Run) -> Ranking | Stopped:
-        problem = self._read(run.query.problem, run.query.include_notes)
-        run.step("analyse", "words", lambda: _words_read(problem))
-        if not problem.terms and not problem.named:
+        request = read_request(run.query.problem)
+        run.step("analyse", "words", lambda: _words_read(request))
+        if not terms(request.text) and not self._is_a_name(request.text, run):
             return run.stop("empty", "The problem has no words, or only stopwords.")
         run.step("empty", "has_words", {"out": run.candidates.count})
 
         run.filter()
-        ranking = self._rank(problem, run.candidates)
-        scored, found = run.candidates.count, ranking.count_with_evidence
+        ranking = self._rank(request, run)
+        scored, found = run.candidates.count, ranking.scores.count
         if scored:
             run.step("score", "scored", {"in": scored, "out": scored})
             run.step("evidence", "applied", lambda: counts(scored, found()))
-        talk = {"log_odds": ranking.talk}
-        if ranking.is_only_conversation:
-            run.step("conversation", "conversation", lambda: counts(found(), 0) | talk)
-        elif ranking.has_evidence:
-            run.step("conversation", "request", lambda: counts(found(), found()) | talk)
+        if ranking.has_evidence:
             run.step("confidence", "applied", lambda: counts(found(), ranking.count()))
         return ranking
 
     def rank(self, run: Run) -> WeightedRanking:
         """The ranking alone, for strategies that build on this one."""
-        return self._rank(self._read(run.query.problem, run.query.include_notes), run.candidates)
+        return self._rank(read_request(run.query.problem), run)
 
-    def _read(self, text: str, include_notes: bool) -> Problem:
-        with_table = self.settings.related_words and self.corpus.embed is None
-        return Problem(text, self.corpus.derived(QueryTerms, include_notes, with_table))
-
-    def _rank(self, problem: Problem, candidates: Mask) -> WeightedRanking:
-        least = self.settings.min_confidence
-        ranking = WeightedRanking(self.corpus, problem, self._meaning, candidates, least)
+    def _rank(self, request: Request, run: Run) -> WeightedRanking:
+        scores = Scores(request, self._index(run), self._meaning, run.candidates)
         forget_catalog_words()
-        return ranking
+        return WeightedRanking(scores, self.settings.min_confidence)
+
+    def _is_a_name(self, text: str, run: Run) -> bool:
+        return bool(self._index(run).having(TRAITS, NAMED + name_key(text)))
+
+    def _index(self, run: Run) -> Bm25f:
+        return self.corpus.derived(_indexes)[run.visible.flags, run.query.include_notes]
 
     @cached_property
     def _meaning(self) -> Meaning | None:
@@ -101,13 +97,21 @@ class Weighted(Strategy[WeightedSettings]):
             return None
         if self.corpus.embed is None:
             return self.corpus.derived(TableMeaning)
-        from router.strategies.weighted.embedded import ModelMeaning
-
         return self.corpus.derived(ModelMeaning)
 
 
-def _words_read(problem: Problem) -> dict[str, Any]:
+def _indexes(corpus: Corpus) -> BoundedCache[tuple[bytes, bool], Bm25f]:
+    """By who is visible, and whether notes count."""
+    return corpus.cache(
+        lambda key: Bm25f(corpus, Mask(int.from_bytes(key[0], "little"), corpus.size), key[1]),
+        lambda _: 5_000 + 20 * corpus.size,
+    )
+
+
+def _words_read(request: Request) -> dict[str, Any]:
+    said = english().words(" ".join(request.whole))
     return {
-        "tokens": [found.word for found in problem.terms.values() if found.kind == "exact"],
-        "ruled_out": list(problem.ruled_out.values()),
+        "tokens": [word for word in dict.fromkeys(said) if word not in STOPWORDS],
+        "ruled_out": [word for text in request.ruled_out for word in words(text) if terms(word)],
+        "parts": [part.own for part in request.parts],
     }

@@ -1,0 +1,133 @@
+"""What moves a score besides words and meaning. Each signal guards against a harm that it names."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple, Protocol
+
+from router.index.mask import Mask
+from router.lexicon import english
+from router.lexicon.table import CHANGES
+from router.strategies.weighted import traits, weights
+from router.strategies.weighted.bm25f import Term
+from router.strategies.weighted.match import Match
+from router.strategies.weighted.query import Request, names_in
+from router.strategies.weighted.traits import TRAITS
+from router.text.patterns import lazy_pattern
+
+_POLITE = r"\W*(?:(?:hi|hey|ok|okay|and|so|but|please|can|could|you|tell|me|i|to|want|need)\W+)*"
+_OPENING = lazy_pattern(rf"{_POLITE}(\w+)")
+_ASKS_WHAT_IS = lazy_pattern(
+    rf"{_POLITE}(?:which|what|who|whose|where|when|is|are|was|were|does|did|has|have|any"
+    r"|do (?:i|we|they)|how (?:many|much|long|big|old|often))\b"
+    r"(?![^.?!]*\b(?:can|could|should|would|shall|way|possible)\b)"
+)
+
+
+class Discount(NamedTuple):
+    """Some entries keep only `factor` of their points."""
+
+    positions: Mask | Sequence[int]
+    factor: float
+    word: str
+    how: str
+    says: str
+
+
+class Lift(NamedTuple):
+    """An entry gets the points that bring it up `to` a score."""
+
+    position: int
+    to: int
+    word: str
+    how: str
+    says: str
+
+
+class Standing(Protocol):
+    """The scores as they stand when a signal is asked."""
+
+    request: Request
+    whole: Match
+    answers: dict[int, Match]
+
+    def score(self, position: int) -> int: ...
+    def ranked(self) -> Iterator[int]: ...
+
+
+def not_for(scores: Standing) -> Iterator[Discount]:
+    """An entry would win by the very words with which it says what it is not for."""
+    index, terms = scores.whole.index, scores.whole.terms.values()
+    disowned: dict[int, list[Term]] = {}
+    for term in terms:
+        for position in index.having(TRAITS, traits.NOT_FOR + term.term):
+            disowned.setdefault(position, []).append(term)
+    for position, its in disowned.items():
+        # It loses the share of the problem that it disowns.
+        share = math.fsum(term.worth for term in its) / math.fsum(term.worth for term in terms)
+        said = " ".join(term.word for term in its)
+        says = f"its description says that it is not for {said!r}"
+        yield Discount([position], round(1 - share, 2), said, "not for", says)
+
+
+def read_or_write(scores: Standing) -> Iterator[Discount]:
+    """ "Which snapshots do we have?" would get the tool that deletes them, and the reverse."""
+    own, index = scores.whole.wording.own.lower()[:1_000], scores.whole.index
+    opening = "".join(_OPENING.findall(own)[:1])
+    if _is_order(opening):
+        says = f"{opening!r} asks for a change, and this entry only reads"
+        yield Discount(index.those(traits.ONLY_READS), weights.READER, opening, "only reads", says)
+    elif _ASKS_WHAT_IS.match(own) and not any(map(_is_order, english().words(own))):
+        says = "the problem only asks what there is, and this entry changes things"
+        yield Discount(index.those(traits.WRITES), weights.WRITER, opening, "writes", says)
+
+
+def deprecated(scores: Standing) -> Iterator[Discount]:
+    """A retired entry would outrank the one that took its place."""
+    retired, says = scores.whole.index.those(traits.DEPRECATED), "it says that it is deprecated"
+    yield Discount(retired, weights.DEPRECATED, "deprecated", "deprecated", says)
+
+
+def replacement(scores: Standing) -> Iterator[Lift]:
+    """A retired entry's words would not find the replacement that it names."""
+    index = scores.whole.index
+    for key in index.corpus.postings(TRAITS).starting_with(traits.REPLACED_BY):
+        for old in index.having(TRAITS, key):
+            slug, had = index.corpus.slugs[old], round(scores.score(old) / weights.DEPRECATED)
+            for new in index.having(TRAITS, traits.NAMED + key[1:]):
+                if new not in index.those(traits.DEPRECATED):
+                    yield Lift(new, had, slug, "replaces", f"it replaces the deprecated {slug!r}")
+
+
+def place_for_each_part(scores: Standing) -> Iterator[Lift]:
+    """Several entries for one part of a request would crowd out the only one for another."""
+    if len(scores.answers) > 1:
+        first, *rest = islice(scores.ranked(), len(scores.answers) + 2)
+        for rival in [position for position in rest if position not in scores.answers][:1]:
+            to = min(scores.score(rival) + 1, scores.score(first))
+            for position, part in scores.answers.items():
+                own = part.wording.own.strip()
+                yield Lift(position, to, own, "part", f"it is the best entry for the part {own!r}")
+
+
+def named_outright(scores: Standing) -> Iterator[Lift]:
+    """An entry asked for by name would lose to one that only mentions it."""
+    index = scores.whole.index
+    names = {name: traits.NAMED + traits.name_key(name) for name in names_in(scores.request.text)}
+    named = [(p, name) for name, key in names.items() for p in index.having(TRAITS, key)]
+    best = max(map(scores.score, islice(scores.ranked(), 1)), default=0) if named else 0
+    for position, name in named:
+        # A slug spelled to the letter comes before an entry whose name has the same words.
+        lift = (max(best, weights.SCALE) + 1) * (2 if name == index.corpus.slugs[position] else 1)
+        says = f"{name!r} names this entry outright"
+        yield Lift(position, scores.score(position) + lift, name, "named", says)
+
+
+def _is_order(word: str) -> bool:
+    # "Deleted" and "updates" ask for nothing.
+    return english().verb(word) == CHANGES and not word.endswith(("ed", "s"))
+
+
+# In the order in which they apply.
+DISCOUNTS = [not_for, read_or_write, deprecated]
+LIFTS = [replacement, place_for_each_part, named_outright]
