@@ -96,7 +96,10 @@ def _build(options: argparse.Namespace, then_serve: bool) -> int:
 
 def _lint(arguments: list[str]) -> int:
     paths = arguments or ["."]
-    checks = (("ruff", "check", *paths), ("ruff", "format", "--check", *paths), ("mypy",))
+    # The gateway's libraries need Python 3.11.
+    older = ("--exclude", "router/gateway/", "--follow-imports", "silent")
+    mypy = ("mypy",) if sys.version_info >= (3, 11) else ("mypy", *older)
+    checks = (("ruff", "check", *paths), ("ruff", "format", "--check", *paths), mypy)
     return max(abs(_module(*check)) for check in checks)
 
 
