@@ -4,6 +4,8 @@ import contextlib
 import io
 import json
 import linecache
+import os
+import sys
 import traceback
 from importlib import import_module
 from pathlib import Path
@@ -15,12 +17,16 @@ _HERE = Path(__file__).resolve().parent
 def call(name: str, arguments: str) -> str:
     """JSON of a function's `{"value": ...}`, or of `{"error": traceback}`."""
     module, _, function = name.rpartition(".")
+    folder, streams = os.getcwd(), (sys.stdout, sys.stderr)
     try:
         value = getattr(import_module(module), function)(*json.loads(arguments))
     except BaseException as error:
         return json.dumps({"error": describe(error)})
     finally:
-        print(end="", flush=True)
+        # What one run does to these must not puzzle the next.
+        sys.stdout, sys.stderr = streams
+        sys.stdout.flush()
+        os.chdir(folder)
     return json.dumps({"value": value})
 
 

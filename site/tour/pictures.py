@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from tour.kit import CATALOG, WORD, Entry, words
+from tour.kit import CATALOG, WORD, Entry, length, vector, words
 from tour.problems import HELD_OUT, PROBLEMS
 from tour.running import STEPS, Routers, solved
 from tour.scoreboard import names
@@ -12,10 +12,9 @@ from view.markup import Html, el, join, marked
 
 _FIELDS = ("solves", "description", "open_first", "notes")
 _COLOURS = 5
-_MOST_WORDS = 8
+_MOST_WORDS = 10
 _MOST_PARTS = 4
-_THREAD_ENDS = 6
-_LEAST_THREAD = 0.12
+_MOST_THREADS = 6
 Scorer = Callable[[str, Entry], float]
 # Shares of a bar, each with its colour.
 _Shares = Callable[[Entry], Iterable[tuple[int, float]]]
@@ -124,6 +123,7 @@ def rarity(routers: Routers, problem: str) -> Html:
     return join(
         _title("Each word, the entries that have it, and its worth"),
         el("ul", rows, class_="rarities"),
+        _cut_short(problem),
         el(
             "div",
             podium("Every word alike", routers.modules["tiers"].score),
@@ -137,40 +137,46 @@ def meaning(routers: Routers, problem: str) -> Html:
     """Threads from the problem's words to the like words of its best entry."""
     step = routers.modules["meaning"]
     ranked = _ranked(step.score, problem)
-    left, theirs = _in_order(problem)[:_MOST_WORDS], _in_order(ranked[0].text)
-    likeness = {(word, other): step.cosine(word, other) for word in left for other in theirs}
-    nearest = {other: max((likeness[word, other] for word in left), default=0) for other in theirs}
-    alike = [other for other in theirs if nearest[other] >= _LEAST_THREAD]
-    right = sorted(alike, key=lambda other: -nearest[other])[:_THREAD_ENDS]
-    threads = [
-        el(
-            "path",
-            d=f"M0 {(a := _middle(word, left))}C50 {a} 50 {(b := _middle(other, right))} 100 {b}",
-            style=f"stroke-width:{14 * cosine:.1f}px;opacity:{min(0.15 + 1.2 * cosine, 0.9):.2f}",
-        )
-        for (word, other), cosine in likeness.items()
-        if other in right and cosine >= _LEAST_THREAD
-    ]
+    left = _in_order(problem)[:_MOST_WORDS]
+    # The cosine of two sums is a sum over pairs of words, in which a short vector counts little.
+    pulls = {
+        (word, other): step.cosine(word, other) * length(vector(word)) * length(vector(other))
+        for word in left
+        for other in _in_order(ranked[0].text)
+    }
+    strongest = sorted(pulls, key=lambda pair: -pulls[pair])[:_MOST_THREADS]
+    pairs = [pair for pair in strongest if pulls[pair] > 0]
+    cosines = {other: step.cosine(word, other) for word, other in reversed(pairs)}
+    right = list(dict.fromkeys(other for _, other in pairs))
+
+    def thread(word: str, other: str) -> Html:
+        start, end = _middle(word, left), _middle(other, right)
+        share = pulls[word, other] / pulls[pairs[0]]
+        style = f"stroke-width:{1 + 12 * share:.1f}px;opacity:{0.3 + 0.6 * share:.2f}"
+        return el("path", d=f"M0 {start}C50 {start} 50 {end} 100 {end}", style=style)
 
     def shares(entry: Entry) -> Iterable[tuple[int, float]]:
         by_meaning = step.MEANING * step.cosine(problem, entry.text)
         return (0, step.score(problem, entry) - by_meaning), (2, by_meaning)
 
     return join(
-        _title("The most alike words in ", el("code", ranked[0].name), ", with their cosines"),
+        _title(
+            "The words that pull it most towards ", el("code", ranked[0].name), ", with cosines"
+        ),
         el(
             "div",
             el("ul", [el("li", word) for word in left]),
             el(
                 "svg",
-                threads,
+                [thread(*pair) for pair in pairs],
                 viewBox="0 0 100 100",
                 preserveAspectRatio="none",
                 aria_hidden="true",
             ),
-            el("ul", [el("li", word, " ", el("small", f"{nearest[word]:.2f}")) for word in right]),
+            el("ul", [el("li", word, " ", el("small", f"{cosines[word]:.2f}")) for word in right]),
             class_="threads",
         ),
+        _cut_short(problem),
         _title("Points for ", _swatch(0), "shared words and ", _swatch(2), "meaning"),
         _bars(step.score, problem, ranked[:3], shares),
     )
@@ -315,6 +321,10 @@ def _ranked(score: Scorer, problem: str) -> list[Entry]:
 
 def _in_order(text: str) -> list[str]:
     return list(dict.fromkeys(WORD.findall(text.lower())))
+
+
+def _cut_short(problem: str) -> Html | bool:
+    return len(words(problem)) > _MOST_WORDS and _note(f"Only {_MOST_WORDS} words are drawn.")
 
 
 def _middle(item: str, items: list[str]) -> str:

@@ -76,12 +76,13 @@ def test_a_mistake_shows_its_own_lines_and_none_of_the_sites(cell, reader):
         ("input()", "EOFError"),
         ("raise SystemExit(3)", "SystemExit: 3"),
         ("def f(): f()\nf()", "RecursionError"),
-        ("import numpy", "ModuleNotFoundError"),
+        ("import os, sys; os.chdir('/'); sys.stdout = None; import numpy", "ModuleNotFoundError"),
+        ("import os; os._exit(1)", "Python crashed"),
     ],
 )
 def test_python_outlives_a_mistake(cell, code, said):
     assert said in run(cell, code)[1]
-    assert run(cell, "print('né', end='')") == ("né", "")
+    assert run(cell, "open('router/samples/rules.json'); print('né', end='')") == ("né", "")
 
 
 def test_output_stays_text(cell):
