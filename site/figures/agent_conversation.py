@@ -1,15 +1,16 @@
 """A conversation replayed through the hook's own decision."""
 
 import os
+from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
 from router import STRICT_CONFIDENCE, Router
-from router.agent.suggestion import Suggestion, suggest
+from router.agent.suggestion import MOST_CARDS, Suggestion, suggest
 from router.render.cards import Card
+from router.samples import SAMPLE_FILES
 from router.text.display import counted
 from router.text.tokens import estimate_tokens
-from view import ROOT
 from view.controls import lines, slider
 from view.markup import Html, el, join
 
@@ -33,13 +34,12 @@ PRESETS = {
     "a file is named": {"prompts": "hello\ntidy up src/billing/invoice.py\nthanks, that works"},
     "no threshold": {"min_confidence": 0},
 }
-_FOLDER = os.path.join(ROOT, "router", "samples", "files")
 _MOST_TURNS = 20
 
 
 @cache
 def _router() -> Router:
-    return Router.load(_FOLDER, strategy="weighted")
+    return Router.load(SAMPLE_FILES, strategy="weighted")
 
 
 def replay(prompts: list[str], min_confidence: float) -> list[Suggestion]:
@@ -63,12 +63,11 @@ def render(values: dict[str, Any]) -> Html:
 
 
 def _short(path: str) -> str:
-    return "/project" + path.removeprefix(_FOLDER.replace(os.sep, "/"))
+    return "/project" + path.removeprefix(SAMPLE_FILES.replace(os.sep, "/"))
 
 
 def _turn(turn: Suggestion) -> Html:
     cost = f"+{counted(estimate_tokens(turn.text), 'token')}" if turn.cards else "nothing added"
-    withheld = turn.withheld.items() if turn.cards else ()
     return el(
         "li",
         el("p", turn.prompt, class_="prompt"),
@@ -76,14 +75,26 @@ def _turn(turn: Suggestion) -> Html:
         el(
             "div",
             [_card(card) for card in turn.cards],
-            turn.reason and el("p", turn.reason, class_="unsaid"),
-            [el("p", f"{slug} is {why}.", class_="unsaid") for slug, why in withheld],
+            [el("p", said, class_="unsaid") for said in _reasons(turn)],
             turn.text
             and el("details", el("summary", "As the agent gets it"), el("pre", turn.text)),
             class_="added",
         ),
         data_cards=" ".join(card.slug for card in turn.cards),
     )
+
+
+def _reasons(turn: Suggestion) -> Iterator[str]:
+    """Why each match or safeguard got no card, and why there was no match."""
+    result, given = turn.result, {card.slug for card in turn.cards}
+    cut = f"cut, as a turn has at most {MOST_CARDS} cards"
+    if not result.rows and result.reason:
+        yield result.reason
+    for slug in (*(row.slug for row in result.rows), *(item.slug for item in result.always)):
+        if slug not in given:
+            yield f"{slug} is {turn.withheld.get(slug, cut)}."
+    if beyond := sum(step.detail["left"] for step in result.trace if step.stage == "limit"):
+        yield f"{counted(beyond, 'weaker match is', 'weaker matches are')} {cut}."
 
 
 def _card(card: Card) -> Html:

@@ -1,5 +1,6 @@
 """How one card's words become a rank."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from router import Router
@@ -7,6 +8,7 @@ from router.model.explanation import Explanation, format_number
 from router.strategies.scoped.codes import problem_terms
 from router.strategies.scoped.scoring import SATURATION
 from router.text.display import counted
+from router.text.rounding import rounded_parts
 from view.controls import text
 from view.evidence import swatch
 from view.markup import Html, el, join
@@ -45,15 +47,18 @@ def render(values: dict[str, Any]) -> Html:
     # Every word that earned points has a track, so that the tracks add up.
     shown = [word for place, word in enumerate(words) if place < _MOST_TERMS or word in earned]
     verdict = {
-        1: "It has every term that counts, so phase one takes it.",
+        1: f"It has {'the other terms' if unknown else 'every term'}, so phase one takes it.",
         2: f"It lacks a term, but reaches {router.settings.min_rank:.2f}: phase two takes it.",
-        None: f"It lacks a term, and it is dropped. {result.fate_of('_').reason}",
+        None: f"{result.fate_of('_').reason} So it is dropped.",
     }[row.phase]
     if unknown:
-        verdict = f"No card has the code {', '.join(unknown)}, so that is not a term. {verdict}"
+        verdict = f"No card has the code {', '.join(unknown)}, so it is not counted. {verdict}"
+    leaves = [leaf for word in shown if word in earned for leaf in earned[word].children]
+    points = iter(rounded_parts((leaf.value for leaf in leaves), occurrences.value))
+    tracks = [_track(word, earned.get(word), points) for word in shown]
     total = f"{format_number(occurrences.value)} ÷ {1 / SATURATION:.3f}"
     return join(
-        el("ul", [_track(word, earned.get(word)) for word in shown], class_="tracks"),
+        el("ul", tracks, class_="tracks"),
         el("p", [el("span", swatch(fill), name) for name, fill in _FIELDS.items()], class_="parts"),
         el(
             "p",
@@ -65,7 +70,8 @@ def render(values: dict[str, Any]) -> Html:
     )
 
 
-def _track(word: str, node: Explanation | None) -> Html:
+def _track(word: str, node: Explanation | None, rounded: Iterator[float]) -> Html:
+    """`rounded` gives each leaf's points in turn, as they add up when printed."""
     leaves = node.children if node else ()
     fills = [
         el(
@@ -75,6 +81,6 @@ def _track(word: str, node: Explanation | None) -> Html:
         )
         for leaf in leaves
     ]
-    points = " + ".join(format_number(leaf.value) for leaf in leaves) or "0"
+    points = " + ".join(format_number(next(rounded)) for _ in leaves) or "0"
     track = el("span", fills, class_="bar", aria_hidden="true")
     return el("li", el("span", word, class_="word"), track, el("span", points, class_="points"))

@@ -227,3 +227,28 @@ def test_the_notes_that_a_line_joins_are_filled():
     assert "healthcare-phishing" in [
         x.get("data-slug") for x in lanes if not of_class(x, "chained")
     ]
+
+
+def test_every_match_and_safeguard_has_a_card_or_a_reason():
+    module, seen = MODULES["agent_conversation"], ""
+    prompts = ["review the slow query and failing test in app.py", "thanks", "the slow query again"]
+    picture = figure.render(
+        "agent_conversation", {"prompts": "\n".join(prompts), "min_confidence": "0"}
+    )["picture"]
+    turns = having(parsed(picture), "data-cards")
+    for turn, drawn in zip(module.replay(prompts, 0), turns, strict=True):
+        said = " ".join(map(text_of, of_class(drawn, "unsaid")))
+        for item in (*turn.result.rows, *turn.result.always):
+            assert (item.slug in drawn.get("data-cards").split()) != (f"{item.slug} is " in said)
+        seen += said
+    assert "is cut" in seen
+    assert "is already suggested" in seen
+
+
+def test_a_named_file_brings_the_rules_for_it_and_no_skill_for_its_name():
+    state = MODULES["agent_conversation"].PRESETS["a file is named"]
+    turns = having(parsed(figure.render("agent_conversation", state)["picture"]), "data-cards")
+    assert {slug for turn in turns for slug in turn.get("data-cards").split()} == {
+        "no-secrets",
+        "python-style",
+    }
