@@ -7,7 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from router.lexicon import english, vectors
+from router.lexicon import text_vector
 from router.lexicon.table import SPACE
 
 
@@ -52,7 +52,7 @@ def words(text: str) -> frozenset[str]:
 @lru_cache(maxsize=1024)
 def vector(text: str) -> tuple[int, ...]:
     """The sum of the words' vectors, from the table that `router` ships."""
-    packed = sum(vectors().packed(english().rows(word)) for word in words(text))
+    packed = sum(map(text_vector, words(text)))
     return tuple(SPACE.numbers(packed))
 
 
