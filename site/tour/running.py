@@ -35,7 +35,7 @@ STEPS = (
     Step("parts", "Parts", "free up some space, then write the release notes"),
     Step("boundaries", "Boundaries", "restore the database"),
     Step("silence", "Silence", "good morning"),
-    Step("shipped", "Shipped", "deploying the new build"),
+    Step("shipped", "Shipped", "set up nightly backups, and renew our certificates"),
 )
 
 

@@ -2,7 +2,7 @@ from router import Router
 from tour.kit import CATALOG_JSON
 from tour.steps.boundaries import TEAM
 
-router = Router(CATALOG_JSON, "weighted")
+router = Router(CATALOG_JSON, "weighted", min_confidence=0.1)
 
 
 def route(problem: str) -> list[str]:
