@@ -12,7 +12,7 @@ from view.markup import Html, el, join
 
 CAPTION = (
     "The sample's entries, laid out so that those alike in meaning are neighbours. Each number is "
-    "an entry's likeness to the problem, and the pin is drawn towards the best three."
+    "an entry's likeness to the problem, and the pin is on the nearest, if any is near."
 )
 CONTROLS = (text("problem", "Problem", "my database is sluggish"),)
 PRESETS = {
@@ -21,19 +21,25 @@ PRESETS = {
     "another region": {"problem": "predict next month's sales"},
     "off the map": {"problem": "bake sourdough bread"},
 }
-_COLUMNS = 5
-_NEAREST = 3
+# A phone has room for fewer columns, and so gets a layout of its own.
+_COLUMNS = {"wide": 5, "narrow": 3}
+_NAMED = 3
+# Unrelated texts reach this likeness by chance.
+_NEAR = 0.2
 
 
 def render(values: dict[str, Any]) -> Html:
-    router = sample_router("weighted").using(min_confidence=0)
-    rows = router.route(values["problem"], limit=0).rows
+    router = sample_router("weighted")
+    rows = router.using(min_confidence=0).route(values["problem"], limit=0).rows
     alike = {row.slug: found for row in rows if (found := _likeness_of(row))}
-    nearest = sorted(alike, key=lambda slug: -alike[slug])[:_NEAREST]
-    tiles = [_tile(slug, alike.get(slug, 0), slug in nearest[:1]) for slug in _layout()]
-    said = f"Nearest: {', '.join(nearest)}." if nearest else "Nothing here is like it."
-    pin = _pin({slug: alike[slug] for slug in nearest}) if nearest else None
-    return join(el("div", tiles, pin, class_="map"), el("p", said, class_="quiet"))
+    routed = {row.slug for row in router.route(values["problem"], limit=0).rows}
+    near = sorted((s for s in alike if alike[s] >= _NEAR), key=lambda slug: -alike[slug])[:_NAMED]
+    if near and near[0] in routed:
+        pinned, said = near[0], f"Nearest: {', '.join(near)}."
+    else:
+        pinned, said = None, "Off the map: nothing here is much like it."
+    tiles = [_tile(slug, alike.get(slug, 0), slug == pinned) for slug in _layout(_COLUMNS["wide"])]
+    return join(el("div", tiles, class_="map"), el("p", said, class_="quiet"))
 
 
 def _likeness_of(row: Row) -> float:
@@ -41,33 +47,32 @@ def _likeness_of(row: Row) -> float:
 
 
 def _tile(slug: str, alike: float, is_nearest: bool) -> Html:
+    shade = min(round(90 * alike * alike + 25 * alike), 55)
     return el(
         "div",
         el("span", slug.replace("-", " ")),
         el("b", f"{alike:.2f}" if alike else ""),
+        is_nearest and el("i", class_="pin"),
         class_="tile nearest" if is_nearest else "tile",
-        style=f"--alike:{min(round(90 * alike * alike + 25 * alike), 55)}%",
+        style=f"--alike:{shade}%;--narrow:{_layout(_COLUMNS['narrow']).index(slug)}",
         data_entry=slug,
     )
 
 
-def _pin(nearest: dict[str, float]) -> Html:
-    pulls = {_layout().index(slug): alike**6 for slug, alike in nearest.items()}
-    total, rows = sum(pulls.values()), -(-len(_layout()) // _COLUMNS)
-    left = sum((place % _COLUMNS + 0.75) * pull for place, pull in pulls.items()) / _COLUMNS
-    top = sum((place // _COLUMNS + 0.75) * pull for place, pull in pulls.items()) / rows
-    return el("i", class_="pin", style=f"left:{left / total:.1%};top:{top / total:.1%}")
+@cache
+def _pulls() -> list[list[int]]:
+    """How strongly each entry draws each other one."""
+    texts = [f"{entry.name} {entry.description}" for entry in sample_router("weighted").catalog]
+    return [[round(100 * likeness(one, other)) ** 3 for other in texts] for one in texts]
 
 
 @cache
-def _layout() -> list[str]:
+def _layout(columns: int) -> list[str]:
     """Slugs in reading order. Two change places while that brings alike ones closer."""
-    entries = list(sample_router("weighted").catalog)
-    texts = [f"{entry.name} {entry.description}" for entry in entries]
-    places = range(len(texts))
-    pull = [[round(100 * likeness(one, other)) ** 3 for other in texts] for one in texts]
+    entries, pull = list(sample_router("weighted").catalog), _pulls()
+    places = range(len(entries))
     apart = [
-        [abs(a % _COLUMNS - b % _COLUMNS) + abs(a // _COLUMNS - b // _COLUMNS) for b in places]
+        [abs(a % columns - b % columns) + abs(a // columns - b // columns) for b in places]
         for a in places
     ]
     order, has_moved = list(places), True
