@@ -47,10 +47,17 @@ def arithmetic(node: Explanation) -> str:
     if node.op != "product":
         is_tiered = how in ("exact", "phrase") and "word" not in node.detail
         return f"{how} match = {value}" if is_tiered else value
-    factors = [format_number(child.value) for child in node.children]
+    factors = [_factor(child) for child in node.children]
     if how == "token":
         factors[0] = counted(int(node.children[0].value), "token")
     return f"{' × '.join(factors)} = {value}"
+
+
+def _factor(node: Explanation) -> str:
+    """A small factor gets more places: 0.004 × 437 is not 1.806, and 0.004132 × 437 is."""
+    if node.children or abs(node.value) >= 0.1:
+        return format_number(node.value)
+    return f"{node.value:.6f}".rstrip("0").rstrip(".")
 
 
 def _as_shown(node: Explanation) -> Sequence[Explanation]:
@@ -114,8 +121,8 @@ def _flags(node: Explanation) -> Html:
     return join([el("span", flag, class_="flag") for flag in node.detail.get("flags", ())])
 
 
-def _branch(node: Explanation) -> Html:
+def _branch(node: Explanation, is_factor: bool = False) -> Html:
     operation = len(node.children) > 1 and el("i", f", {_OPERATIONS[node.op]}")
-    below = el("ul", [_branch(child) for child in _as_shown(node)]) if node.children else None
-    value = el("b", format_number(node.value))
-    return el("li", value, " ", node.name, operation, _flags(node), below)
+    branches = [_branch(child, node.op == "product") for child in _as_shown(node)]
+    value = el("b", _factor(node) if is_factor else format_number(node.value))
+    return el("li", value, " ", node.name, operation, _flags(node), branches and el("ul", branches))

@@ -119,7 +119,7 @@ def _head(row: Row, badge: Html | None, bar: Html) -> Html:
 def _place(section: Section) -> Html:
     first, last = section.line, section.end_line
     lines = f"lines {first}–{last}" if last > first else f"line {first}"
-    heading = el("b", section.heading or "Before the first heading")
+    heading = el("b", section.heading or "The opening")
     return el("span", "§ ", heading, f", {lines}", class_="section")
 
 

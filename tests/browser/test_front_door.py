@@ -37,8 +37,8 @@ def test_links_lead_from_the_bare_address_to_pages_that_work(browser, built, at_
         page = visitor.open("")
         page.get_by_label("Problem").fill("cache stampede")
         assert slugs(settle(page))[0] == "cache-stampede-control"
-        for link, url in (("Playground", "playground.html"), ("How it works", "tiered.html")):
-            page.locator(".masthead > nav").get_by_role("link", name=link).click()
+        for link, url in (("Playground", "playground.html"), ("Tiered", "tiered.html")):
+            page.get_by_role("link", name=link, exact=True).first.click()
             page.wait_for_url(address + url)
             assert slugs(settle(page))
         page.evaluate("history.go(-2)")
