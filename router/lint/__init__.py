@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from router.api.router import Router
 from router.basics.errors import describe
-from router.basics.limits import MAX_PROBLEM_CHARACTERS
+from router.basics.limits import MAX_PROBLEM_CHARACTERS, STRICT_CONFIDENCE
 from router.catalog import Catalog, Entry, Notice
 from router.catalog.hosts import RULE_FORMATS
 from router.lint.descriptions import description_faults
+from router.lint.eager import eager_faults
 from router.lint.finding import Finding
 from router.lint.references import reference_faults
 from router.lint.same_job import same_job_faults
@@ -50,8 +51,10 @@ def lint(
         *same_job_faults(distinct),
         *_catch_all_globs(live),
     ]
+    hook = router.using(min_confidence=STRICT_CONFIDENCE) if router.strategy == "weighted" else None
     for done, entry in enumerate(ranked, 1):
         findings += _outranked(entry, router)
+        findings += eager_faults(entry, hook) if hook and not entry.pinned else ()
         if progress:
             progress(done, count)
     notices = list(catalog.notices)

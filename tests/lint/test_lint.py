@@ -243,3 +243,20 @@ SERVER = "Generate a complete MCP server project in {}, with tools, resources an
 def test_two_skills_for_one_job(skills, is_found):
     entries = [{"slug": s, "description": text, "kind": "skill"} for s, text in skills.items()]
     assert codes(lint(Catalog(entries), "weighted")) == ["same-job"] * is_found
+
+
+@pytest.mark.parametrize(
+    ("name", "description", "said"),
+    [
+        ("commit", "Commit the changes on this branch.", "'commit' and "),
+        ("helper", "Use for any code change: fix bugs, add tests, update files, commit.", "'add'"),
+        ("terraform", "Plan and apply Terraform modules, and check the changes.", None),
+    ],
+)
+def test_an_entry_that_ordinary_prompts_would_draw(name, description, said):
+    router = Router.load(ROOT / "router/samples/files/skills")
+    entry = {"slug": name, "description": description, "kind": "skill"}
+    found = lint(router.edited([entry]))
+    assert codes(found) == ["eager"] * bool(said)
+    assert all(said in finding.message for finding in found)
+    assert lint(router.edited([entry | {"pinned": True}])) == []
