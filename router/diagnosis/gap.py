@@ -13,6 +13,7 @@ _DECIMALS = 6
 NO_WORD = "(no word)"
 # Points for likeness of meaning that came from stopwords, or from words too slight to be named.
 MEANING = "(meaning)"
+_SIGNALS = ("not for", "writes", "only reads", "deprecated", "replaces")
 
 
 def gap_between(own: Row | None, winner: Row) -> dict[str, Any]:
@@ -34,7 +35,9 @@ def _side_by_side(own: Mapping[str, float], winner: Mapping[str, float]) -> list
 def word_points(row: Row) -> dict[str, float]:
     """The part of a row's score that each problem word earned, and under `NO_WORD` the rest."""
     shares: dict[str, list[float]] = {}
-    for word, points in _shares(row.explanation, 1):
+    for word, points in (
+        _listed(row) if "word_points" in row.details else _shares(row.explanation, 1)
+    ):
         shares.setdefault(word, []).append(points)
     totals = {word: math.fsum(parts) for word, parts in shares.items()}
     totals[NO_WORD] = row.score - math.fsum(totals.values())
@@ -42,12 +45,19 @@ def word_points(row: Row) -> dict[str, float]:
     return {word: -int(less) if less.is_integer() else -less for less, word in rounded if less}
 
 
+def _listed(row: Row) -> Iterator[tuple[str, float]]:
+    """Weighted's own list. What a signal adds or takes goes under its name, such as "(not for)"."""
+    for item in row.word_points:
+        if item["how"] in _SIGNALS:
+            yield f"({item['how']})", item["points"]
+        else:
+            yield MEANING if item["word"] in STOPWORDS else item["word"], item["points"]
+
+
 def _shares(node: Explanation, scale: float) -> Iterator[tuple[str, float]]:
     """Words that earned a node together share it evenly."""
     words = [node.detail["word"]] if "word" in node.detail else node.detail.get("words", ())
-    if node.detail.get("how") == "meaning":
-        yield from _by_likeness(node, scale * node.value)
-    elif words:
+    if words:
         yield from ((word, scale * node.value / len(words)) for word in words)
     elif node.op == "max" and node.children:
         yield from _shares(max(node.children, key=lambda child: child.value), scale)
@@ -58,24 +68,3 @@ def _shares(node: Explanation, scale: float) -> Iterator[tuple[str, float]]:
     else:
         for child in node.children:
             yield from _shares(child, scale)
-
-
-def _by_likeness(node: Explanation, points: float) -> Iterator[tuple[str, float]]:
-    """Whole points for each word, in proportion to what it adds to the likeness."""
-    likeness, rest = _sum_over_words(node), points
-    if likeness and likeness.value > 0:
-        # Words that the explanation lumps together may add up to less than nothing.
-        named = [part for part in likeness.children if "word" in part.detail and part.value > 0]
-        whole = max(likeness.value, math.fsum(part.value for part in named))
-        for part in named:
-            if part.detail["word"] not in STOPWORDS:
-                share = int(points * part.value / whole)
-                rest -= share
-                yield part.detail["word"], share
-    yield MEANING, rest
-
-
-def _sum_over_words(node: Explanation) -> Explanation | None:
-    if any("word" in child.detail for child in node.children):
-        return node
-    return next(filter(None, map(_sum_over_words, node.children)), None)

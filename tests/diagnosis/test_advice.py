@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import partial
 
 import pytest
 
@@ -53,10 +54,10 @@ def why_not(tmp_path):
         queries = ("--queries", tmp_path / "q.jsonl") if labels else ()
         return run(
             "why-not",
+            "--min-confidence=0",
             *arguments,
             "--catalog",
             tmp_path / "catalog.json",
-            "--min-confidence=0",
             *queries,
         )
 
@@ -84,7 +85,7 @@ def test_an_edit_that_breaks_as_much_as_it_fixes_is_withheld(why_not, others):
 
 
 def test_a_false_route_gets_its_words_and_a_proven_clause():
-    router = Router(CATALOG, "weighted", min_confidence=0)
+    router = Router(CATALOG, "weighted")
     problem = "which turntable suits a vinyl record"
     answer = router.why_not("dns", problem, unwanted=True)
     assert answer.stage == "selected"
@@ -120,6 +121,7 @@ def test_an_entry_is_not_told_to_refuse_its_own_subject():
 
 def test_the_command_exits_by_whether_the_entry_is_where_it_should_be(why_not):
     problem = "which turntable suits a vinyl record"
+    why_not = partial(why_not, "--min-confidence=0.05")
     plain = why_not("dns", problem)
     assert (plain.code, "Its points come from" in plain.out) == (0, True)
     assert why_not("dns", problem, "--unwanted").code == 1
@@ -175,3 +177,9 @@ def test_a_wording_that_hosts_would_refuse_is_said_to_be_too_long():
 def test_a_wording_tells_nothing_of_an_entry_out_of_scope():
     router = Router(catalog_of(mine={"description": "Secret.", "scope": {"user_id": "u"}}))
     assert "Secret" not in json.dumps(router.why_not("mine", "lag", wording="Lag.").to_dict())
+
+
+def test_what_a_signal_takes_is_not_put_down_to_a_word():
+    router = Router(catalog_of(dns="Edit a DNS record. Not for vinyl.", other="Lag."), "weighted")
+    points = router.why_not("dns", "edit a DNS record on vinyl", unwanted=True).drawn_by
+    assert [word for word, earned in points.items() if earned < 0] == ["(not for)"]
