@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from fnmatch import fnmatchcase, translate
 from typing import NamedTuple
 
+from router.catalog.git import exclude_files
 from router.catalog.trees import Disk, above
 from router.text.globs import Segments, matches_segments
 
@@ -90,7 +91,7 @@ def files_in(
     tree: Disk, folder: str, depth: int, is_repository: bool, outer: Sequence[IgnoreFile]
 ) -> list[IgnoreFile]:
     """The ignore files that hold in a folder, the weaker first. A repository drops the `outer`."""
-    paths = [above(folder, 0, ".git/info/exclude")] * is_repository
+    paths = exclude_files(tree, folder) if is_repository else []
     found = [] if is_repository else list(outer)
     for path in (*paths, above(folder, 0, ".gitignore")):
         if data := tree.read(path):

@@ -8,13 +8,14 @@ from typing import NamedTuple
 from router.basics.errors import CatalogError, describe
 from router.catalog import hosts
 from router.catalog.catalog import Notice
+from router.catalog.formats import BY_SUFFIX, FORMATS
+from router.catalog.hosts.discovery import Discovery
 from router.catalog.ignoring import IgnoreFile, files_above, files_in, ignored_by, ignored_from
 from router.catalog.sources import Sources
 from router.catalog.trees import Disk, Memory, above, inside
 from router.text import globs
 from router.text.globs import Segments
 
-MARKDOWN_SUFFIXES = (".md", ".mdc", ".mdx", ".markdown", ".cursorrules")
 _TOOL_FOLDERS = frozenset(
     ".git .hg .svn .idea .vscode .venv .tox .nox .mypy_cache .pytest_cache .ruff_cache "
     "node_modules site-packages __pycache__ __MACOSX".split()
@@ -56,6 +57,9 @@ class Listing(NamedTuple):
     items: list[File | Notice]
     tree: Disk
     tops: list[Segments]
+    discovery: Discovery | None = None
+    # The paths that are read only because a host has them.
+    only_installed: frozenset[str] = frozenset()
 
 
 def passed_over(path: str, code: str, reason: str, mend: str = "") -> Notice:
@@ -65,13 +69,31 @@ def passed_over(path: str, code: str, reason: str, mend: str = "") -> Notice:
 
 def on_disk(sources: Sources) -> Listing:
     """The files named and those in the folders named, each once however many links lead to it."""
-    if not sources.paths:
+    if sources.is_empty:
         raise CatalogError("no catalog was named; give at least one file or folder")
     walk = _Walk(Disk(), sources)
-    for path, pattern in [_located(path, walk.tree) for path in sources.paths]:
-        # A source's own name tells entries apart only when there are other sources.
-        walk.add(path, pattern, depth=int(len(sources.paths) > 1))
-    return walk.listing()
+    discovery = Discovery(sources.workplace, walk.tree) if sources.workplace else None
+    installed = list(discovery.files) if discovery and discovery.workplace.discovers else []
+    # A source's own name tells entries apart only when there are other sources.
+    depth = int(len(sources.paths) + len(installed) > 1)
+    faults = dict(discovery.faults) if discovery else {}
+    for source in sources.paths:
+        try:
+            walk.add(*_located(source, walk.tree), depth)
+        except CatalogError as error:
+            if not sources.is_lenient:
+                raise
+            faults[str(source)] = str(error)
+    if discovery and not (sources.paths or installed or faults):
+        raise discovery.nothing_installed()
+    named = {item.path for item in walk.listing().items if isinstance(item, File)}
+    for path in installed:
+        walk.add(path, "", depth)
+    listing = walk.listing()
+    for path, fault in faults.items():
+        fault = fault.removeprefix(f"{path}: ")
+        listing.items.append(Notice("error", "unreadable", path, fault, skipped=True))
+    return listing._replace(discovery=discovery, only_installed=frozenset(installed) - named)
 
 
 def in_memory(files: Mapping[str, bytes], top_is_source: bool = False) -> Listing:
@@ -304,13 +326,13 @@ def _disguise(file: File, real: str) -> Notice | None:
     if name == file.name or _type_of(name) == _type_of(file.name):
         return None
     reason = f"this links to {describe(name)}, which is another type of file"
-    if _type_of(file.name) not in (".md", ".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".txt"):
+    if _type_of(file.name) not in (*BY_SUFFIX, ".txt"):
         return passed_over(file.path, "unsupported", reason)
     return Notice("warning", "link-type", file.path, reason, "Copy its text instead.", skipped=True)
 
 
 def _type_of(name: str) -> str:
-    is_markdown = name.lower().endswith(MARKDOWN_SUFFIXES) or hosts.place_of((), name)
+    is_markdown = name.lower().endswith(FORMATS["markdown"].suffixes) or hosts.place_of((), name)
     return ".md" if is_markdown else os.path.splitext(name)[1].lower()
 
 

@@ -1,22 +1,33 @@
 """What an entry's surroundings say: its project, its plugin, and the files that hide it."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from router.basics.errors import CatalogError
 from router.catalog import hosts
+from router.catalog.catalog import Notice
 from router.catalog.entry import Entry
 from router.catalog.files import decode, parse_json
+from router.catalog.hosts.switches import HostSettings, member
 from router.catalog.listing import File, Listing
+from router.catalog.offering import Offering, changed, denials
 from router.catalog.readers.reading import Reading
 from router.catalog.skills import is_skill
 from router.catalog.trees import above
 from router.text.globs import Segments, within
 
-_SETTINGS = [path for host in hosts.HOSTS.values() for path in host.settings if path[0] != "~"]
-SIDECARS = (*_SETTINGS, hosts.SKILL_POLICY, hosts.PLUGIN_MANIFEST)
-_HIDING = ("off", "userinvocableonly")
+# By host's folder, the settings that lie in it.
+_SETTINGS = {
+    folder: (host, paths)
+    for folder in sorted(hosts.HOST_FOLDERS)
+    for host in hosts.HOSTS.values()
+    if (paths := [p for p in host.settings if p.startswith(f"{folder}/") and p[-1] != "/"])
+}
+SIDECARS = (
+    *(path for _, paths in _SETTINGS.values() for path in paths),
+    hosts.SKILL_POLICY,
+    hosts.PLUGIN_MANIFEST,
+)
 
 
 class Projects:
@@ -28,6 +39,10 @@ class Projects:
         self._files = {item.path: item for item in listing.items if isinstance(item, File)}
         self._roots = {_around_host_folder(top) for top in listing.tops} - {self._user}
         self._sidecars: dict[str, Mapping[str, Any]] = {}
+        self._discovery = listing.discovery
+        self._offering = listing.discovery and Offering(listing, listing.discovery)
+        self._settings: dict[tuple[str, Segments], HostSettings] = {}
+        self._reported: set[str] = set()
         # The path of each folder that has skills or commands in a host's folder.
         self._homes: dict[Segments, str] = {}
         for file in self._files.values():
@@ -42,18 +57,33 @@ class Projects:
         }
 
     def settle(self, reading: Reading) -> None:
-        """Change a Markdown file's entry as its surroundings demand."""
-        if reading.is_list or not reading.entries:
-            return
-        (entry,) = reading.entries
-        changes = self._confinement(entry, reading.file) | self._plugin_name(entry, reading)
-        # Its author's own `enabled: true` outweighs what a host would do.
-        if "enabled" not in entry.source and (hider := next(self._hiders(entry, reading), None)):
-            changes["enabled"] = False
-            reading.keep_from_models(f"{hider} keeps models from choosing it")
-        if changes:
-            written = {key: list(v) if isinstance(v, tuple) else v for key, v in changes.items()}
-            reading.entries = [replace(entry, **changes, source={**entry.source, **written})]
+        """Change a file's entries as their surroundings demand."""
+        is_document = bool(reading.entries) and not reading.is_list
+        if is_document:
+            (entry,) = reading.entries
+            if changes := self._confinement(entry, reading.file) | self._plugin_name(
+                entry, reading
+            ):
+                reading.entries = [changed(entry, **changes)]
+        if self._offering:
+            self._offering.settle(reading)
+        for entry in reading.entries if is_document else ():
+            # Its author's own `enabled: true` outweighs a host that was not asked for.
+            is_judged = entry.enabled and "enabled" not in map(str.lower, reading.front_keys)
+            if is_judged and (hider := next(self._hiders(entry, reading), None)):
+                reading.entries = [changed(entry, enabled=False)]
+                reading.keep_from_models(f"{hider} keeps models from choosing it")
+        if not all(entry.enabled for entry in reading.entries):
+            self._report_faults(reading)
+
+    def _report_faults(self, reading: Reading) -> None:
+        asked = self._discovery.settings.values() if self._discovery else ()
+        for settings in (*asked, *self._settings.values()):
+            for path in settings.faults.keys() - self._reported:
+                self._reported.add(path)
+                fault = settings.faults[path].removeprefix(f"{path}: ")
+                message = f"{settings.host.title}'s skills, agents and tools are off: {fault}"
+                reading.notices.append(Notice("error", "broken-settings", path, message))
 
     def _confinement(self, entry: Entry, file: File) -> dict[str, Any]:
         """A subproject's globs start at the subproject, and what it always applies stops there."""
@@ -93,32 +123,34 @@ class Projects:
         from router.catalog.readers.cells import flag
 
         file, place = reading.file, reading.file.place
-        if is_skill(file):
+        caller = self._discovery and self._discovery.workplace.caller
+        if is_skill(file) and (not caller or hosts.HOSTS[caller].honours_policy):
             path = above(file.path, 1, hosts.SKILL_POLICY)
-            policy = _member(self._sidecar(path, _parse_yaml, reading), "policy")
-            if flag(_member(policy, "allow_implicit_invocation")) is False:
+            policy = self._sidecar(path, _parse_yaml, reading).get("policy")
+            if flag(member(policy, "allow_implicit_invocation")) is False:
                 yield path
-        if place and place.kind in ("skill", "command", "agent"):
-            paths = self._settings_for(file, file.folders[: place.start])
-            settings = {path: self._sidecar(path, parse_json, reading) for path in paths}
-            names = (entry.invoke, entry.slug)
-            tool = "Agent" if place.kind == "agent" else "Skill"
-            yield from (path for path in settings if _denies(settings[path], tool, names))
-            if tool == "Skill":
-                yield from _overriders(settings, names)
+        if not caller and place and place.kind in ("skill", "command", "agent"):
+            folder = file.folders[place.start].lower()
+            if folder in _SETTINGS:
+                settings = self._settings_for(file, folder, file.folders[: place.start])
+                yield from denials(settings, entry, [entry.invoke, entry.slug], "", "")
         overriding = self._overriding.get((file.folders, file.name.lower()))
         if overriding and (self._tree.read(overriding.path) or b"").strip():
             yield overriding.path
 
-    def _settings_for(self, file: File, home: Segments) -> list[str]:
+    def _settings_for(self, file: File, folder: str, home: Segments) -> HostSettings:
         """The nearest project's first. The user's count only where their skills are loaded."""
-        if home == self._user:
-            folders = [path for other, path in self._homes.items() if other != home]
-        else:
-            outer = (home[:count] for count in range(len(home), -1, -1))
-            folders = [_path_to(file, one) for one in outer if one == home or one in self._roots]
-        folders += [self._homes[self._user]] if self._user in self._homes else []
-        return [above(folder, 0, name) for folder in folders for name in _SETTINGS]
+        if (folder, home) not in self._settings:
+            if home == self._user:
+                homes = [path for other, path in self._homes.items() if other != home]
+            else:
+                outer = (home[:count] for count in range(len(home), -1, -1))
+                homes = [_path_to(file, one) for one in outer if one == home or one in self._roots]
+            homes += [self._homes[self._user]] if self._user in self._homes else []
+            host, names = _SETTINGS[folder]
+            paths = [above(one, 0, name) for one in homes for name in names]
+            self._settings[folder, home] = HostSettings(host, paths, self._tree)
+        return self._settings[folder, home]
 
     def _sidecar(
         self, path: str, parse: Callable[[str, str], Any], reading: Reading
@@ -136,22 +168,6 @@ class Projects:
         return self._sidecars[path]
 
 
-def _denies(settings: Mapping[str, Any], tool: str, names: Iterable[str]) -> bool:
-    """Whether a permission such as `Skill(deploy *)` keeps models from calling it."""
-    denied = _member(_member(settings, "permissions"), "deny")
-    rules = (f"{tool}({name}{rest})" for name in names for rest in ("", " *", ":*"))
-    return isinstance(denied, list) and any(rule in denied for rule in rules)
-
-
-def _overriders(settings: Mapping[str, Mapping[str, Any]], names: Sequence[str]) -> list[str]:
-    """The first file whose `skillOverrides` name the skill, if it hides it."""
-    for path, given in settings.items():
-        for name in names:
-            if (value := _member(_member(given, "skillOverrides"), name)) is not None:
-                return [path] if value is False or _fold(str(value)) in _HIDING else []
-    return []
-
-
 def _around_host_folder(folder: Segments) -> Segments:
     if place := hosts.place_of(folder):
         return folder[: place.start]
@@ -167,15 +183,3 @@ def _parse_yaml(text: str, path: str) -> Any:
     from router.catalog.readers.yaml_blocks import parse_yaml
 
     return parse_yaml(text, lambda *_: None)
-
-
-def _fold(text: str) -> str:
-    return "".join(filter(str.isalnum, text.casefold()))
-
-
-def _member(owner: object, key: str) -> Any:
-    if not isinstance(owner, dict):
-        return None
-    if key in owner:
-        return owner[key]
-    return next((value for name, value in owner.items() if _fold(name) == _fold(key)), None)

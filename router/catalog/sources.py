@@ -2,10 +2,13 @@
 
 import os
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from router.basics.errors import CatalogError, describe
 from router.catalog.files import PathLike
+
+if TYPE_CHECKING:
+    from router.catalog.hosts.workplace import Workplace
 
 
 class Sources(NamedTuple):
@@ -15,6 +18,14 @@ class Sources(NamedTuple):
     exclude: tuple[str, ...] = ()
     # Whether a walk leaves out what git ignores, worktrees and trash.
     ignore: bool = True
+    # The hosts whose installed entries and settings count.
+    workplace: "Workplace | None" = None
+    # Whether a source that is not there costs only itself.
+    is_lenient: bool = False
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.paths or (self.workplace and self.workplace.discovers))
 
     @classmethod
     def of(cls, paths: Iterable[Any], exclude: Any = (), ignore: object = True) -> "Sources":
