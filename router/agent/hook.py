@@ -1,87 +1,91 @@
-"""The prompt hook's side of the talk with a host: its JSON in, its JSON out."""
+"""The hook's decision for one event, with its paths placed on this machine."""
 
-import json
 import os
-from collections.abc import Mapping, Sequence
-from typing import IO, Any, NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
 
-from router.agent.discovery import project_folders, working_folder
-from router.agent.prompts import files_named
+from router.agent.conversation import digest
+from router.agent.events import Turn as Turn
+from router.agent.prompts import files_named, typed_text
 from router.agent.suggestion import Suggestion, suggest
 from router.api.router import Router
-from router.basics.errors import RouteError, describe
-from router.basics.limits import MAX_PROBLEM_CHARACTERS
-from router.catalog.hosts import loads_itself, place_of
+from router.catalog.entry import Entry
+from router.catalog.hosts import HOSTS, loads_itself, place_of
 
-EVENTS = {"claude": "UserPromptSubmit", "codex": "UserPromptSubmit", "gemini": "BeforeAgent"}
-# Marks the installer's trial run, which stays out of the log.
-SELF_CHECK = "knowledge_router_self_check"
-
-# Escaped, a character takes at most 12 bytes.
-_MOST_INPUT_BYTES = 16 * MAX_PROBLEM_CHARACTERS
+INSTRUCTIONS = (
+    "Before an unfamiliar task, or after an error, search this project's skills, rules and "
+    "runbooks with knowledge-router's find tool, in the language that they are written in "
+    "(usually English)."
+)
 
 
-class Turn(NamedTuple):
-    """A prompt as a host reports it. `folder` is where the agent works, within `project`."""
+def paths_named(turn: Turn) -> tuple[str, ...]:
+    """The files and folders that the person named."""
 
-    host: str
-    event: str
-    prompt: str
-    conversation: str
-    folder: str
-    project: str
-    is_self_check: bool = False
+    def is_there(name: str) -> bool:
+        return (os.path.exists if "/" in name else os.path.isfile)(_whole(turn, name))
 
-
-def read_turn(source: IO[bytes] | None, host: str | None) -> Turn:
-    """The host's JSON. A host that is not named is told from what it sends."""
-    sent = _read_object(source)
-    if host is not None and host not in EVENTS:
-        raise RouteError(f"it serves {', '.join(EVENTS)}, not {describe(host)}; others use `mcp`")
-    texts = {key: value for key, value in sent.items() if isinstance(value, str)}
-    event = texts.get("hook_event_name") or EVENTS.get(host or "", EVENTS["claude"])
-    if event not in EVENTS.values():
-        raise RouteError(f"it answers UserPromptSubmit or BeforeAgent, not {describe(event)}")
-    if "prompt" not in texts:
-        raise RouteError("the input has no 'prompt' in text")
-    sender = "gemini" if event == EVENTS["gemini"] else "codex" if "turn_id" in sent else "claude"
-    conversation = texts.get("session_id") or texts.get("transcript_path", "")
-    folder = working_folder(texts.get("cwd", ""))
-    project = project_folders(folder)[-1]
-    is_self_check = SELF_CHECK in sent
-    return Turn(
-        host or sender, event, texts["prompt"], conversation, folder, project, is_self_check
-    )
+    named = files_named(typed_text(turn.prompt), is_there) if turn.occasion == "prompt" else ()
+    return tuple(_whole(turn, name) for name in named)
 
 
 def suggestion_for(
     turn: Turn, router: Router, sources: Sequence[str], scope: Mapping[str, str], told: set[str]
 ) -> Suggestion:
-    """The decision for a turn, with its paths placed on this machine."""
-
-    def whole(name: str) -> str:
-        path = os.path.expanduser(name) if name.startswith("~/") else name
-        return os.path.normpath(os.path.join(turn.folder, path))
+    """`told` is what `Conversation` remembers."""
+    project = turn.project
+    # A folder stands for any file in it.
+    paths = tuple(os.path.join(p, "*") if os.path.isdir(p) else p for p in paths_named(turn))
 
     def locate(path: str) -> str:
-        return absolute_path(path, turn.project, sources)
+        return absolute_path(path, project, sources)
 
-    named = files_named(turn.prompt, lambda name: os.path.isfile(whole(name)))
+    def host_has(entry: Entry) -> str:
+        path = locate(entry.path)
+        names = (digest("name", name) for name in (entry.invoke, entry.slug))
+        if not told.isdisjoint((*names, digest("file", os.path.realpath(path)))):
+            return "already used in this conversation"
+        if waits_for_files(turn.host, entry) and not paths:
+            return "for certain files, of which none is named"
+        return "loaded by the host itself" if _host_loads(turn, path) else ""
+
     return suggest(
         router,
-        turn.prompt,
+        typed_text(turn.prompt) if turn.occasion == "prompt" else turn.prompt,
         told,
-        paths=tuple(map(whole, named)),
+        paths=paths,
         scope=scope,
-        host_has=lambda entry: "loaded by the host itself" * _host_loads(turn, locate(entry.path)),
+        is_failure=turn.occasion == "failure",
+        host_has=host_has,
         locate=locate,
+        exists=lambda name: os.path.exists(_whole(turn, name)),
     )
 
 
-def reply(turn: Turn, suggestion: Suggestion) -> str:
-    """What all three hosts take as added context."""
-    added = {"hookEventName": turn.event, "additionalContext": suggestion.text}
-    return json.dumps({"hookSpecificOutput": added})
+def waits_for_files(host: str, entry: Entry) -> bool:
+    """Whether the host lists a skill only once a file that it is for has been opened."""
+    is_unlisted_skill = entry.kind == "skill" and not entry.invoke
+    return HOSTS[host].loads_on_demand and is_unlisted_skill and bool(entry.globs)
+
+
+def used_in(turn: Turn) -> list[str]:
+    """What to remember of the entries that a turn invoked or read."""
+    names = [digest("name", name) for name in (*turn.names, *turn.slugs)]
+    return names + [digest("file", path) for path in turn.files]
+
+
+def slugs_used(turn: Turn, router: Router) -> Iterator[str]:
+    """The entries that a turn invoked, or whose files it read."""
+    for entry in router.catalog if turn.names or turn.files else ():
+        is_called = (entry.invoke or entry.slug) in turn.names or entry.slug in turn.names
+        if turn.files and entry.path:
+            is_called = os.path.realpath(os.path.join(turn.folder, entry.path)) in turn.files
+        if is_called and entry.enabled:
+            yield entry.slug
+
+
+def _whole(turn: Turn, name: str) -> str:
+    path = os.path.expanduser(name) if name.startswith("~/") else name
+    return os.path.abspath(os.path.join(turn.folder, path))
 
 
 def absolute_path(path: str, project: str, sources: Sequence[str]) -> str:
@@ -110,21 +114,3 @@ def _host_loads(turn: Turn, path: str) -> bool:
         )
     )
     return owner == home or owner.startswith(project) or project.startswith(owner)
-
-
-def _read_object(source: IO[bytes] | None) -> dict[str, Any]:
-    if source is None or source.isatty():
-        raise RouteError("it reads a host's JSON from standard input; `install` sets that up")
-    data = source.read(_MOST_INPUT_BYTES + 1)
-    if len(data) > _MOST_INPUT_BYTES:
-        # A host may report a broken pipe if its input is left unread.
-        while source.read(_MOST_INPUT_BYTES):
-            pass
-        raise RouteError(f"the prompt is over {MAX_PROBLEM_CHARACTERS:,} characters")
-    try:
-        sent = json.loads(data)
-    except (ValueError, RecursionError) as error:
-        raise RouteError(f"the input is not JSON ({error})") from None
-    if not isinstance(sent, dict):
-        raise RouteError(f"the input must be a JSON object, not {describe(sent)}")
-    return sent

@@ -1,151 +1,269 @@
-"""Where each host is told of the hook or the server, and the edits that tell and untell it."""
+"""The edits that tell a host of the hook and the server, and untell it."""
 
+import json
 import os
 import re
 import shlex
-import sys
-import sysconfig
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-import router
-from router.agent import json_edits
-from router.agent.discovery import project_folders, user_path
-from router.agent.hook import EVENTS
+from router.agent.plugin import plugin_command, plugin_text
+from router.agent.program import NAME, this_program
 from router.agent.settings_file import SettingsFile
-from router.basics.errors import CatalogError, describe
+from router.basics.errors import CatalogError, RouteError
+from router.catalog.hosts import HOSTS
+from router.catalog.hosts.shapes import START
+from router.catalog.hosts.switches import member
+from router.catalog.hosts.workplace import project_folders, user_path
 
-NAME = "knowledge-router"
+TARGETS = {name: host.server for name, host in HOSTS.items() if host.server}
 # How the program is known in a command: by its script, or by the import that stands in for one.
 PROGRAM = r"knowledge[-_]router|router\.cli"
-_START = "import sys; sys.path[0] = sys.argv.pop(1); from router.cli import program; program()"
+# A launcher such as uvx, or a release without `hook`, fails with the code that blocks a prompt.
+_GUARD = " || exit 0"
+_SUFFIX = re.compile(r" (?:\|\||;) exit 0$")
+# Only a person writes these into a server.
+_PERSONAL = ("env", "environment", "env_vars", "envFile", "cwd", "url")
 
 
-class Target(NamedTuple):
-    """A host's settings. Without a `timeout`, in the host's own unit, it gets the MCP server."""
+class Command(NamedTuple):
+    """What starts the hook or the server. `hosts` are those that it was installed for."""
 
-    project_file: str
-    user_file: str
-    timeout: int = 0
-    allows_comments: bool = False
-    command_suffix: str = ""
-    server_flags: tuple[str, ...] = ()
-    server_fields: tuple[tuple[str, Any], ...] = ()
-    next_step: str = "Start a new conversation to use it."
+    program: Sequence[str]
+    part: str
+    hosts: Sequence[str]
+    flags: Sequence[str]
 
+    @classmethod
+    def of(cls, words: Sequence[str], part: str) -> "Command | None":
+        for place in range(1, len(words) - 2):
+            program = list(words[:place])
+            is_ours = re.search(PROGRAM, " ".join(program)) and "=" not in program[0].split("/")[0]
+            if is_ours and list(words[place : place + 2]) == [part, "--host"]:
+                return cls(program, part, words[place + 2].split(","), list(words[place + 3 :]))
+        return None
 
-TARGETS = {
-    "claude": Target(".claude/settings.json", "~/.claude/settings.json", 30),
-    "codex": Target(
-        ".codex/hooks.json",
-        "~/.codex/hooks.json",
-        30,
-        next_step="Codex runs it once you approve it in /hooks.",
-    ),
-    # Gemini CLI blocks the prompt on "command not found", as after the package is removed.
-    "gemini": Target(
-        ".gemini/settings.json",
-        "~/.gemini/settings.json",
-        30_000,
-        allows_comments=True,
-        command_suffix=" ; exit 0",
-    ),
-    "cursor": Target(
-        ".cursor/mcp.json", "~/.cursor/mcp.json", server_flags=("--project", "${workspaceFolder}")
-    ),
-    "copilot": Target(".mcp.json", "~/.copilot/mcp-config.json", server_fields=(("tools", ["*"]),)),
-}
+    @property
+    def words(self) -> list[str]:
+        return [*self.program, self.part, "--host", ",".join(self.hosts), *self.flags]
+
+    @property
+    def is_shareable(self) -> bool:
+        return not os.path.isabs(self.program[0])
 
 
-def project_for(host: str) -> str:
-    """The nearest folder that the host is set up in, else the repository's root, else this one."""
-    mark = TARGETS[host].project_file.partition("/")[0]
-    folders = project_folders(".")
-    return next((f for f in folders if os.path.exists(os.path.join(f, mark))), folders[-1])
+class Installation:
+    """One host's files in a project, or with no project the user's. Nothing is written here."""
+
+    def __init__(self, name: str, project: str | None) -> None:
+        self.name, self.project, self.host = name, project, HOSTS[name]
+        self.notes: list[str] = []
+        self._files: dict[str, SettingsFile] = {}
+        self._server, hook = TARGETS[name], self.host.hook
+        self.server_file = self._file(self._server.project_file, self._server.user_file)
+        own = [hook.project_file, *filter(None, [hook.shared_file])] if hook else []
+        files = (self._file(path, hook.user_file) for path in own if hook)
+        self.hook_files = list(dict.fromkeys(files))
+
+    @classmethod
+    def nearest(cls, name: str, must_be_read: bool = False) -> "Installation":
+        """The one around the working folder, else a new one where the host will read it."""
+        folders = project_folders(".")
+        if must_be_read and HOSTS[name].searches == START:
+            return cls(name, folders[0])
+        found = (cls(name, folder) for folder in folders)
+        return next((one for one in found if one.command), None) or cls(name, folders[-1])
+
+    @property
+    def files(self) -> list[SettingsFile]:
+        return list(self._files.values())
+
+    @property
+    def command(self) -> Command | None:
+        """The hook's command, else the server's, if either is there."""
+        return next(iter(self.hooks().values()), None) or self.server()
+
+    def hooks(self) -> dict[SettingsFile, Command]:
+        """The hook's command in each file that has it."""
+        if self.host.hook and self.host.hook.layout == "plugin":
+            found = [(f, Command.of(plugin_command(f.text), "hook")) for f in self.hook_files]
+        else:
+            found = [(f, command) for f in self.hook_files for _, command in self._handlers(f)]
+        return {file: command for file, command in found if command}
+
+    def server(self) -> Command | None:
+        """The server's command, if it is there for this host."""
+        command = self._server_command()
+        return command if command and self.name in command.hosts else None
+
+    def install(
+        self, program: Sequence[str], flags: dict[str, list[str]], watches_reads: bool, slim: bool
+    ) -> None:
+        """`flags` has those of the "hook" and of the "server"."""
+        if marker := self._slim(slim):
+            flags = flags | {marker[0]: [*flags[marker[0]], marker[1]]}
+        if self.host.hook:
+            self._put_hook(Command(program, "hook", [self.name], flags["hook"]), watches_reads)
+        present = self._server_command()
+        hosts = {self.name, *(present.hosts if present else ())} & TARGETS.keys()
+        order = sorted(hosts, key=lambda name: (not TARGETS[name].known_by, name))
+        if self.has_own_server and marker and marker[0] == "server":
+            raise RouteError(f"--slim needs the server in {self.server_file.path} to be its own")
+        self._put_server(Command(program, "mcp", order, [*self._server.flags, *flags["server"]]))
+
+    def uninstall(self) -> None:
+        self._slim(False)
+        for file in self.hooks():
+            self._remove_hook(file)
+        if not (command := self.server()):
+            return None
+        if others := [name for name in command.hosts if name != self.name and name in TARGETS]:
+            for field in self._server.fields.keys() - TARGETS[others[0]].fields.keys():
+                if field in self._server_entry() and not self.has_own_server:
+                    self.server_file.remove((self._server.key, NAME, field))
+            return self._put_server(command._replace(hosts=others))
+        return None if self._is_left_alone() else self.server_file.remove((self._server.key, NAME))
+
+    def shell_line(self, command: Command) -> str:
+        guard = "" if command.program == this_program() else _GUARD
+        return shlex.join(command.words) + (
+            (self.host.hook and self.host.hook.command_suffix) or guard
+        )
+
+    def _file(self, in_project: str, for_user: str) -> SettingsFile:
+        path = os.path.join(self.project, in_project) if self.project else user_path(for_user)
+        path = os.path.normpath(path)
+        if path not in self._files:
+            self._files[path] = SettingsFile(path, self.host.allows_comments)
+        return self._files[path]
+
+    def _slim(self, is_wanted: bool) -> tuple[str, str] | None:
+        """Set or put back the switch. Gives the part that is to remember it, and its flag."""
+        slim = self.host.slim
+        if not slim:
+            if is_wanted:
+                raise RouteError(f"{self.host.title} has no documented switch for --slim")
+            return None
+        file = self.hook_files[0] if slim.part == "hook" else self.server_file
+        command = self.hooks().get(file) if slim.part == "hook" else self.server()
+        marker = next((f for f in (command.flags if command else ()) if f[:6] == "--slim"), "")
+        if not (marker or is_wanted):
+            return None
+        value = file.get(*slim.key)
+        if not is_wanted:
+            if value == slim.value and "=" in marker:
+                file.assign(slim.key, json.loads(marker.partition("=")[2]))
+            elif value == slim.value:
+                file.remove(slim.key)
+            return None
+        if value == slim.value:
+            # If the user set it, it stays theirs.
+            return (slim.part, marker) if marker else None
+        if isinstance(value, dict):
+            raise RouteError(f"--slim would replace the rules for skills in {file.path}")
+        file.assign(slim.key, slim.value)
+        return slim.part, "--slim" if value is None else f"--slim={json.dumps(value)}"
+
+    def _put_hook(self, command: Command, watches_reads: bool) -> None:
+        """A command that suits every clone is also written to the file that is committed."""
+        own, *shared = self.hook_files
+        if self.host.hook and self.host.hook.layout == "plugin":
+            if own.text and own not in self.hooks():
+                raise CatalogError(f"{own.path}: this file is not the router's; move it away")
+            own.text = plugin_text(command.words)
+            return
+        for file in self.hook_files:
+            if file in shared and not command.is_shareable:
+                self._remove_hook(file)
+            else:
+                self._put_handlers(file, self.shell_line(command), watches_reads)
+
+    def _put_handlers(self, file: SettingsFile, line: str, watches_reads: bool) -> None:
+        hook = self.host.hook
+        assert hook
+        if hook.layout == "flat" and file.get("version") is None:
+            file.assign(("version",), 1)
+        for event, pattern in hook.events.items():
+            pattern = pattern.format(reads=hook.read_tools * watches_reads)
+            matcher = {"matcher": pattern} if pattern else {}
+            listed = file.get("hooks", event, kind=list) or []
+            for path in [path for path, _ in self._handlers(file) if path[1] == event][:1]:
+                file.assign((*path, hook.command_key), line)
+                # A matcher that other hooks share is not ours to change.
+                if pattern and len(listed[path[2]].get("hooks", "1")) == 1:
+                    file.assign((*path[:3], "matcher"), pattern)
+                break
+            else:
+                handler = {**hook.fields, hook.command_key: line}
+                added = handler if hook.layout == "flat" else {"hooks": [handler]}
+                file.assign(("hooks", event, len(listed)), matcher | added)
+
+    def _remove_hook(self, file: SettingsFile) -> None:
+        hook = self.host.hook
+        assert hook
+        for path, _ in [] if hook.layout == "plugin" else reversed(list(self._handlers(file))):
+            is_alone = len(file.get("hooks", path[1])[path[2]].get("hooks", "1")) == 1
+            file.remove(path[:3] if is_alone else path)
+        if hook.layout == "plugin" or (hook.layout == "flat" and file.get() == {"version": 1}):
+            file.text = ""
+
+    def _handlers(self, file: SettingsFile) -> Iterator[tuple[tuple[Any, ...], Command]]:
+        """Only those that `install` could have written: any other is the user's own."""
+        hook = self.host.hook
+        assert hook
+        for event in hook.events:
+            for number, item in enumerate(file.get("hooks", event, kind=list) or ()):
+                inner = member(item, "hooks")
+                nested = (
+                    [(("hooks", n), h) for n, h in enumerate(inner)] if type(inner) is list else []
+                )
+                for rest, handler in [((), item)] if hook.layout == "flat" else nested:
+                    command = _written_by_install(member(handler, hook.command_key))
+                    if command and command.hosts == [self.name]:
+                        yield ("hooks", event, number, *rest), command
+
+    def _server_entry(self) -> dict[str, Any]:
+        return self.server_file.get(self._server.key, NAME, kind=dict) or {}
+
+    def _server_command(self) -> Command | None:
+        entry = self._server_entry()
+        parts = (entry.get("command"), entry.get("args"))
+        words = [word for part in parts for word in (part if isinstance(part, list) else [part])]
+        return Command.of([word for word in words if isinstance(word, str)], "mcp")
+
+    @property
+    def has_own_server(self) -> bool:
+        entry = self._server_entry()
+        return bool(entry) and (any(map(entry.get, _PERSONAL)) or not self._server_command())
+
+    def _is_left_alone(self) -> bool:
+        if is_own := self.has_own_server:
+            path = self.server_file.path
+            self.notes.append(f"The {NAME} server in {path} is your own, so it is left as it is.")
+        return is_own
+
+    def _put_server(self, command: Command) -> None:
+        if self._is_left_alone():
+            return
+        present, words = self._server_entry(), command.words
+        start = {"command": words[0], "args": words[1:]} if self._server.has_args else {}
+        fields = {k: v for name in command.hosts for k, v in TARGETS[name].fields.items()}
+        for key, value in (fields | present | (start or {"command": words})).items():
+            if present.get(key) != value:
+                self.server_file.assign((self._server.key, NAME, key), value)
 
 
-def settings_for(host: str, is_for_user: bool) -> SettingsFile:
-    target = TARGETS[host]
-    in_project = os.path.normpath(os.path.join(project_for(host), target.project_file))
-    path = user_path(target.user_file) if is_for_user else in_project
-    return SettingsFile(path, target.allows_comments)
-
-
-def this_program() -> list[str]:
-    """How to start this copy of the package from any folder, whatever the host's PATH."""
-    home = os.path.dirname(os.path.dirname(os.path.abspath(router.__file__)))
-    is_in_environment = home == sysconfig.get_path("purelib")
-    started = (
-        os.path.join(sysconfig.get_path("scripts"), NAME) if is_in_environment else sys.argv[0]
-    )
-    for script in (started, f"{started}.exe"):
-        if os.path.basename(script).removesuffix(".exe") == NAME and os.path.isfile(script):
-            return [os.path.abspath(script).replace(os.sep, "/")]
-    # `python -m router` would run a router.py of the project's own.
-    return [sys.executable.replace(os.sep, "/"), "-c", _START, home]
-
-
-def hook_command(host: str, program: Sequence[str], flags: Sequence[str]) -> str:
-    # A launcher such as uvx, or a release without `hook`, fails with the code that blocks a prompt.
-    guard = "" if program == this_program() else " || exit 0"
-    suffix = TARGETS[host].command_suffix or guard
-    return shlex.join([*program, "hook", "--host", host, *flags]) + suffix
-
-
-def server_command(host: str, program: Sequence[str], flags: Sequence[str]) -> list[str]:
-    return [*program, "mcp", "--host", host, *TARGETS[host].server_flags, *flags]
-
-
-def with_hook(file: SettingsFile, host: str, command: str) -> str:
-    """The file's text with the hook in it. One that is there keeps all but its command."""
-    settings = file.parsed(file.text)
-    for path in _hook_paths(file, settings, host):
-        return json_edits.assigned(file.text, (*path, "command"), command)
-    handler = {"type": "command", "command": command, "timeout": TARGETS[host].timeout}
-    place = ("hooks", EVENTS[host], len(_groups(file, settings, host)))
-    return json_edits.assigned(file.text, place, {"hooks": [handler]})
-
-
-def with_server(file: SettingsFile, host: str, command: Sequence[str]) -> str:
-    """The file's text with the server in it. One that is there keeps all but its command."""
-    present = _part(file, _part(file, file.parsed(file.text), "mcpServers", dict), NAME, dict)
-    server = {"type": "stdio", **dict(TARGETS[host].server_fields), **present}
-    server |= {"command": command[0], "args": list(command[1:])}
-    if server == present:
-        return file.text
-    return json_edits.assigned(file.text, ("mcpServers", NAME), server)
-
-
-def without_router(file: SettingsFile, host: str) -> str:
-    """The file's text without what `with_hook` or `with_server` put there."""
-    text = file.text
-    if not TARGETS[host].timeout:
-        is_present = NAME in _part(file, file.parsed(text), "mcpServers", dict)
-        return json_edits.removed(text, ("mcpServers", NAME)) if is_present else text
-    settings = file.parsed(text)
-    for path in reversed(list(_hook_paths(file, settings, host))):
-        is_alone = len(_groups(file, file.parsed(text), host)[path[2]]["hooks"]) == 1
-        text = json_edits.removed(text, path[:3] if is_alone else path)
-    return text
-
-
-def _hook_paths(
-    file: SettingsFile, settings: dict[str, Any], host: str
-) -> Iterator[tuple[str, str, int, str, int]]:
-    ours = re.compile(f"(?:{PROGRAM}).* hook --host {host}\\b")
-    for number, group in enumerate(_groups(file, settings, host)):
-        handlers = group.get("hooks") if isinstance(group, dict) else None
-        for place, handler in enumerate(handlers if isinstance(handlers, list) else ()):
-            if isinstance(handler, dict) and ours.search(str(handler.get("command"))):
-                yield "hooks", EVENTS[host], number, "hooks", place
-
-
-def _groups(file: SettingsFile, settings: dict[str, Any], host: str) -> Any:
-    return _part(file, _part(file, settings, "hooks", dict), EVENTS[host], list)
-
-
-def _part(file: SettingsFile, holder: dict[str, Any], key: str, kind: type) -> Any:
-    part = holder.get(key, kind())
-    if not isinstance(part, kind):
-        raise CatalogError(f"{file.path}: {key!r} must be {describe(kind())}, not {describe(part)}")
-    return part
+def _written_by_install(line: object) -> Command | None:
+    """Its words are quoted in one way, and it has a guard unless it names this program's path."""
+    if not isinstance(line, str):
+        return None
+    bare = _SUFFIX.sub("", line)
+    try:
+        words = shlex.split(bare)
+    except ValueError:
+        return None
+    command = Command.of(words, "hook") if shlex.join(words) == bare else None
+    if command and bare == line:
+        is_whole_path = len(command.program) == 1 or command.program[1] == "-c"
+        return command if is_whole_path and not command.is_shareable else None
+    return command

@@ -10,9 +10,10 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from router.catalog.hosts.switches import plain_json
+
 Path = Sequence[str | int]
 
-_STRING_OR_COMMENT = re.compile(r'"(?:[^"\\\n]|\\.)*"|(//[^\r\n]*|/\*[\s\S]*?\*/)')
 _SEPARATORS = re.compile(r"[\s,:]*")
 _INDENT = re.compile(r"[ \t]*")
 _FIRST_INDENT = re.compile(r'\n([ \t]+)"')
@@ -34,10 +35,7 @@ class _Container(NamedTuple):
 
 
 def without_comments(text: str) -> str:
-    """The text with spaces in place of its comments, so that positions stay the same."""
-    return _STRING_OR_COMMENT.sub(
-        lambda found: re.sub(r"[^\n]", " ", found[0]) if found[1] else found[0], text
-    )
+    return plain_json(text, keeps_commas=True)
 
 
 def assigned(text: str, path: Path, value: object) -> str:
@@ -60,6 +58,8 @@ def assigned(text: str, path: Path, value: object) -> str:
     # A comment after the last member stays with it.
     tail = len(text[: container.closing].rstrip())
     added = _newline(text) + indent + label + _written(value, indent, text)
+    if "," in without_comments(text)[last.end : container.closing]:
+        return text[:tail] + added + "," + text[tail:]
     return text[: last.end] + "," + text[last.end : tail] + added + text[tail:]
 
 
@@ -77,6 +77,8 @@ def removed(text: str, path: Path) -> str:
     is_in_comment = without_comments(text[:lead] + "}").endswith(" ")
     if is_in_comment and not text[member.end :].lstrip(" \t").startswith(("\r", "\n")):
         lead = member.start
+    if (last_comma := plain.find(",", member.end, container.closing)) >= 0:
+        return text[:lead] + text[member.end : last_comma] + text[last_comma + 1 :]
     if others:
         comma = plain.index(",", max(others).end)
         return text[:comma] + text[comma + 1 : lead] + text[member.end :]
@@ -88,7 +90,7 @@ def removed(text: str, path: Path) -> str:
 
 def _containers(text: str, path: Path) -> list[_Container]:
     """The containers on the way to a path's last member, as far as they exist."""
-    plain = without_comments(text)
+    plain = plain_json(text)
     found = [_container(plain, len(plain) - len(plain.lstrip()))]
     for key in path[:-1]:
         if key not in found[-1].members:

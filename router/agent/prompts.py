@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from itertools import islice
 
+from router.catalog.hosts.table import ADDED_ELEMENTS, ADDED_TEXT
 from router.text.patterns import lazy_pattern
 
 _MOST_WORDS_TRIED = 400
@@ -19,21 +20,9 @@ _ASCII_WORD = lazy_pattern(r"[!#-&(-;=?-_a-~]+")
 # Unlike "CI/CD" and "read/write/delete": it starts, or ends, as only a path or an address does.
 _PATH = lazy_pattern(r"(?:\.{0,2}|~|\w+:)/.+/.*|[.~]+/.+|.+/|.+/.*\.\w+|[\w.-]+\.\w+/.*/.*")
 _OPENING_TAG = lazy_pattern(r"<([A-Za-z][\w-]*)(?: [^<>\n]{0,300})?>")
-# Hosts wrap what they add to a prompt in elements whose names start with one of these.
-_HOST_ELEMENTS = tuple(
-    "agent- attach bash- channel command-message command-name current- editor- environment- "
-    "hook- ide- local-command- monitor- persisted-output reminder scheduled- session-context "
-    "shell- skill- subagent- system- task- teammate- tool- turn-aborted user-prompt-submit- "
-    "user-shell- user-instructions".split()
-)
-# The same without an element. Each pattern matches what is not the person's.
-_HOST_TEXT = lazy_pattern(
-    r"(?s)\A\s*# Context from my IDE setup:.*?\n#+ My request for \w+:"
-    r"|--- Content from referenced files ---.*?(?:--- End of content ---|\Z)"
-    r"|\A\s*(?:\[SYSTEM NOTIFICATION|This session is being continued from a previous).*"
-    r"|\[Request interrupted by user[^\]\n]{0,30}\]|</?command-args>"
-)
-_INVOCATION = lazy_pattern(r"(?:(?<!\S)[/$]|(?<!\S)@agent-|<command-name>/?)([\w:.-]*\w)(?![\w/])")
+_ADDED = lazy_pattern("(?s)" + "|".join(ADDED_TEXT))
+_INVOCATION = lazy_pattern(r"(?:(?<!\S)[/$]|(?<!\S)@agent-)([\w:.-]*\w)(?![\w/-]|\.\w)")
+_COMMAND = lazy_pattern(r"<command-name>/?([\w:.-]+)<")
 
 
 def typed_text(prompt: str) -> str:
@@ -41,7 +30,7 @@ def typed_text(prompt: str) -> str:
     kept, start = [], 0
     while found := _OPENING_TAG.search(prompt, start):
         end = found.end()
-        is_hosts = found[1].lower().replace("_", "-").startswith(_HOST_ELEMENTS)
+        is_hosts = found[1].lower().replace("_", "-").startswith(ADDED_ELEMENTS)
         if is_hosts and (closing := prompt.find(f"</{found[1]}>", end)) >= 0:
             kept.append(prompt[start : found.start()])
             end = closing + len(f"</{found[1]}>")
@@ -51,12 +40,12 @@ def typed_text(prompt: str) -> str:
         else:
             kept.append(prompt[start:end])
         start = end
-    return _HOST_TEXT.sub("", "".join(kept) + prompt[start:]).strip()
+    return _ADDED.sub("", "".join(kept) + prompt[start:]).strip()
 
 
 def names_invoked(prompt: str) -> set[str]:
     """What a prompt calls by `/name`, `$name` or `@agent-name`."""
-    return set(_INVOCATION.findall(prompt))
+    return {*_INVOCATION.findall(typed_text(prompt)), *_COMMAND.findall(prompt)}
 
 
 def without_paths(prompt: str, exists: Callable[[str], bool] = lambda path: False) -> str:
@@ -69,7 +58,7 @@ def without_paths(prompt: str, exists: Callable[[str], bool] = lambda path: Fals
         path = _bare(found[0])
         if "/" not in path or len(path) > _LONGEST_PATH:
             return found[0]
-        if "://" in path:
+        if "://" in path or path.startswith("www."):
             return ""
         name = path.rpartition("/")[2]
         if _PATH.fullmatch(path) or exists(path):

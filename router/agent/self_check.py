@@ -5,7 +5,8 @@ import subprocess
 from collections.abc import Sequence
 from typing import Any
 
-from router.agent.hook import EVENTS, SELF_CHECK
+from router.agent.events import HOOKS, SELF_CHECK
+from router.agent.installation import Command, Installation
 from router.agent.protocol import HANDSHAKE_REVISIONS
 from router.basics.errors import RouterError
 from router.text.display import one_line
@@ -18,39 +19,54 @@ class CheckFailed(RouterError):
     """The installed command did not answer as it should."""
 
 
-def check_hook(command: str, host: str, folder: str, prompt: str | None) -> str:
-    """What the hook adds for a prompt that should get a card. With none, it must say so itself."""
-    sent = {"hook_event_name": EVENTS[host], "cwd": folder, "prompt": prompt, SELF_CHECK: True}
-    done = _run(command, folder, [sent])
+def check(installation: Installation, folder: str, prompt: str | None) -> str:
+    """The cards for a prompt that should get some. With no prompt, each part must only answer."""
+    answers = []
+    try:
+        for command in list(installation.hooks().values())[:1]:
+            answers.append(check_hook(installation.shell_line(command), command, folder, prompt))
+        if (server := installation.server()) and not installation.has_own_server:
+            answers.append(check_server(server.words, folder, prompt))
+    except CheckFailed as error:
+        raise CheckFailed(f"the self-check failed, so nothing is changed: {error}") from None
+    return next(iter(answers), "")
+
+
+def check_hook(line: str, command: Command, folder: str, prompt: str | None) -> str:
+    event = HOOKS[command.hosts[0]].prompt_event
+    sent = {"hook_event_name": event, "cwd": folder, "prompt": prompt, SELF_CHECK: True}
+    done = _run(line, folder, [sent])
     if prompt is None and "has no 'prompt'" in done.stderr:
         return ""
     try:
-        added: str = json.loads(done.stdout)["hookSpecificOutput"]["additionalContext"]
-    except (ValueError, LookupError, TypeError):
+        reply = json.loads(done.stdout)
+        added: str = reply.get("hookSpecificOutput", reply)["additionalContext"]
+    except (ValueError, LookupError, TypeError, AttributeError):
         raise _failure(done) from None
     return added
 
 
 def check_server(command: Sequence[str], folder: str, problem: str | None) -> str:
-    """What the server finds for a problem that should get a card. With none, it must connect."""
+    """A search would be logged, or would start the gateway's servers, so then none is made."""
     client = {"name": "self-check", "version": "1"}
     greeting = {"protocolVersion": HANDSHAKE_REVISIONS[0], "capabilities": {}, "clientInfo": client}
-    find = {"name": "find", "arguments": {"problem": problem or ""}}
+    find = {"name": "find", "arguments": {"problem": problem}}
+    searches = problem is not None and {"--log", "--servers"}.isdisjoint(command)
     messages: list[dict[str, Any]] = [
         {"id": 1, "method": "initialize", "params": greeting},
         {"method": "notifications/initialized"},
-        {"id": 2, "method": "tools/call", "params": find},
+        *[{"id": 2, "method": "tools/call", "params": find}] * searches,
     ]
     words = [word.replace("${workspaceFolder}", folder) for word in command]
     done = _run(words, folder, [{"jsonrpc": "2.0", **message} for message in messages])
     try:
-        result = json.loads(done.stdout.splitlines()[1])["result"]
-        found: str = result["content"][0]["text"]
+        result = json.loads(done.stdout.splitlines()[searches])["result"]
+        found: str = result["content"][0]["text"] if searches else ""
     except (ValueError, LookupError, TypeError):
         raise _failure(done) from None
-    if problem is not None and result.get("isError"):
+    if result.get("isError"):
         raise CheckFailed(found)
-    return "" if problem is None else found
+    return found
 
 
 def _run(

@@ -1,4 +1,4 @@
-"""A host's settings file, read strictly and replaced in one step."""
+"""A host's settings file: read strictly, edited in memory, and replaced in one step."""
 
 import codecs
 import os
@@ -6,66 +6,126 @@ import shutil
 from contextlib import suppress
 from typing import Any
 
-from router.agent.json_edits import without_comments
+from router.agent import json_edits, toml_edits
 from router.basics.errors import CatalogError, describe
-from router.catalog.files import parse_json, read_bytes
+from router.catalog.files import read_bytes
+from router.catalog.hosts.switches import parse_settings
 
 
 class SettingsFile:
-    """`text` is what the file held when it was opened: nothing, if there was no file."""
+    """`text` is what it will hold, and `original` what it held: None, if there was no file.
+
+    A file that was there, empty, is filled without a last line break. By that it is later
+    emptied again, where one that was made here is deleted.
+    """
 
     def __init__(self, path: str, allows_comments: bool) -> None:
         self.path = path
         self._allows_comments = allows_comments
-        data = read_bytes(path, path) if os.path.exists(path) else b""
-        self._encoding = "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8"
+        self._edits = toml_edits if path.endswith(".toml") else json_edits
+        data = read_bytes(path, path) if os.path.exists(path) else None
+        self._encoding = "utf-8-sig" if (data or b"").startswith(codecs.BOM_UTF8) else "utf-8"
         try:
-            self.text = data.decode(self._encoding)
+            self.original = None if data is None else data.decode(self._encoding)
         except UnicodeDecodeError:
             raise CatalogError(f"{path}: this is not UTF-8 text; save it as that") from None
+        body = (self.original or "").lstrip()
+        self._lead = (self.original or "").removesuffix(body)
+        is_open_ended = self.original is not None and not body.endswith("\n")
+        self._lacking = ("\r\n" if "\r\n" in body else "\n") * is_open_ended
+        self.text = body + self._lacking * bool(body)
 
-    def parsed(self, text: str) -> dict[str, Any]:
-        """The settings in a text meant for this file."""
-        plain = without_comments(text) if self._allows_comments else text
-        settings = parse_json(plain, self.path) if text.strip() else {}
-        if not isinstance(settings, dict):
-            raise CatalogError(f"{self.path}: settings are an object, not {describe(settings)}")
-        return settings
+    @property
+    def content(self) -> str | None:
+        """What saving would write, or None if the file is to go."""
+        if self.text or self._lead or self._lacking:
+            return self._lead + self.text.removesuffix(self._lacking)
+        return "{}\n" * (self._edits is json_edits) if os.path.islink(self.path) else None
 
-    def replace(self, text: str) -> None:
-        """Write the text, through any link. With no text, the file goes, and its folder if bare."""
-        self.parsed(text)
+    @property
+    def is_changed(self) -> bool:
+        return self.content != self.original and bool(self.text or self.original)
+
+    def get(self, *key: str, kind: type = object) -> Any:
+        """The value at a key, or None. It must be of the kind given."""
+        value: Any = parse_settings(self.text, self.path, self._allows_comments)
+        for place, name in enumerate(key, 1):
+            wanted = kind if place == len(key) else dict
+            if name not in value:
+                return None
+            if not isinstance(value := value[name], wanted):
+                found = describe(value)
+                raise CatalogError(
+                    f"{self.path}: {name!r} must be {describe(wanted())}, not {found}"
+                )
+        return value
+
+    def assign(self, key: json_edits.Path, value: object) -> None:
+        self._take(self._edits.assigned(self.text, key, value), key)
+
+    def remove(self, key: json_edits.Path) -> None:
+        self._take(self._edits.removed(self.text, key), key)
+
+    def _take(self, text: str, key: json_edits.Path) -> None:
         try:
-            if text or os.path.islink(self.path):
-                _write(os.path.realpath(self.path), (text or "{}\n").encode(self._encoding))
-            else:
+            parse_settings(text, self.path, self._allows_comments)
+        except CatalogError:
+            message = f"{self.path}: {key[0]!r} cannot be edited as it is written; make it a table"
+            raise CatalogError(message) from None
+        self.text = text
+
+    def save(self) -> None:
+        self._put(self.content)
+
+    def restore(self) -> None:
+        self._put(self.original)
+
+    def _put(self, content: str | None) -> None:
+        """Write through any link. With no content, the file goes, and its host's folder if bare."""
+        try:
+            if content is not None:
+                return _write(os.path.realpath(self.path), content.encode(self._encoding))
+            with suppress(FileNotFoundError):
                 os.remove(self.path)
-                self._remove_bare_folder()
         except OSError as error:
             raise CatalogError(f"{self.path}: cannot be written ({error.strerror})") from None
-
-    def _remove_bare_folder(self) -> None:
-        folder = os.path.dirname(self.path)
-        if os.path.basename(folder).startswith("."):
-            with suppress(OSError):
-                os.rmdir(folder)
+        folders = self.path.split(os.sep)[:-1]
+        with suppress(OSError):
+            while any(name.startswith(".") for name in folders[-3:]):
+                os.rmdir(os.sep.join(folders))
+                if folders.pop().startswith("."):
+                    break
+        return None
 
 
 def _write(path: str, data: bytes) -> None:
-    exists = os.path.exists(path)
-    if exists:
+    status = os.stat(path) if os.path.exists(path) else None
+    if status:
         # Renaming would replace a file that its owner made read-only.
         open(path, "ab").close()
     os.makedirs(os.path.dirname(path), exist_ok=True)
     draft = f"{path}.{os.getpid()}.tmp"
     try:
         with open(draft, "xb") as file:
-            if exists:
-                shutil.copymode(path, draft)
+            can_stand_in = status is None or _made_like(draft, path, status)
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        os.replace(draft, path)
+        if can_stand_in:
+            os.replace(draft, path)
+        else:
+            shutil.copyfile(draft, path)
     finally:
         with suppress(FileNotFoundError):
             os.remove(draft)
+
+
+def _made_like(draft: str, path: str, status: os.stat_result) -> bool:
+    """Whether the draft could be given all that the file has beside its text."""
+    shutil.copystat(path, draft)
+    try:
+        if hasattr(os, "chown"):
+            os.chown(draft, status.st_uid, status.st_gid)
+    except OSError:
+        return False
+    return status.st_nlink == 1

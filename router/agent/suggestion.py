@@ -3,7 +3,7 @@
 The prompt hook and the manual's figure both decide here, so nothing here touches a file.
 """
 
-from collections.abc import Callable, Container, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping
 from typing import NamedTuple
 
 from router.agent.prompts import files_named, names_invoked, without_paths
@@ -15,6 +15,9 @@ from router.render.cards import Card, card_text, included_card, row_card
 MOST_CARDS = 3
 MOST_CHARACTERS = 2_000
 HEADING = "These may help with this request. Invoke or read any that fits, and ignore the rest."
+
+_NOT_RUNBOOKS = ("skill", "agent", "command", "rule", "tool")
+_ROWS_FOR_A_FAILURE = 10
 
 
 class Suggestion(NamedTuple):
@@ -40,7 +43,7 @@ def suggest(
     *,
     paths: tuple[str, ...] | None = None,
     scope: Mapping[str, str] | None = None,
-    kinds: Sequence[str] | None = None,
+    is_failure: bool = False,
     host_has: Callable[[Entry], str] = lambda entry: "",
     locate: Callable[[str], str] = str,
     exists: Callable[[str], bool] = lambda path: False,
@@ -48,12 +51,15 @@ def suggest(
     """The best match, then safeguards, then other matches, less what the agent already has.
 
     `told` has the slugs of earlier cards. `host_has` says why else an entry needs none.
-    `locate` turns an entry's path into the one to show.
+    `locate` turns an entry's path into the one to show. A failure's text gets only runbooks.
     """
     paths = files_named(prompt) if paths is None else paths
     problem = without_paths(prompt, exists)
-    result = router.route(problem, limit=MOST_CARDS, paths=paths, scope=scope, kinds=kinds)
-    invoked = names_invoked(prompt)
+    limit = _ROWS_FOR_A_FAILURE if is_failure else MOST_CARDS
+    result = router.route(problem, limit=limit, paths=paths, scope=scope)
+    rows = [row for row in result.rows if not is_failure or row.entry.kind not in _NOT_RUNBOOKS]
+    always = () if is_failure else result.always
+    invoked = set() if is_failure else names_invoked(prompt)
 
     def why_known(entry: Entry) -> str:
         if entry.slug in told:
@@ -62,17 +68,16 @@ def suggest(
             return "invoked by the prompt itself"
         return host_has(entry)
 
-    withheld = {
-        item.slug: why for item in (*result.rows, *result.always) if (why := why_known(item.entry))
-    }
-    matches = list(map(row_card, result.rows))
+    entries = [*(row.entry for row in rows), *(item.entry for item in always)]
+    withheld = {entry.slug: why for entry in entries if (why := why_known(entry))}
+    matches = list(map(row_card, rows[:MOST_CARDS]))
     for place, card in enumerate(matches):
         for better in matches[:place]:
             if better.slug in withheld and _is_runner_up(card, better):
                 withheld.setdefault(card.slug, f"only a runner-up to {better.slug}")
     cards: list[Card] = []
     room = MOST_CHARACTERS - len(HEADING) - 1
-    for card in (*matches[:1], *map(included_card, result.always), *matches[1:]):
+    for card in (*matches[:1], *map(included_card, always), *matches[1:]):
         if card.slug not in withheld and len(cards) < MOST_CARDS:
             card = card._replace(path=locate(card.path))
             if len(str(card)) < room:
@@ -80,7 +85,9 @@ def suggest(
                 room -= len(str(card)) + 1
             else:
                 withheld[card.slug] = "too long for the room that is left"
-    reason = None if cards else _why_nothing(result, withheld)
+    reason = None if cards else result.reason or "No runbook matches."
+    if rows and not cards:
+        reason = f"The best match, {rows[0].slug}, is {withheld[rows[0].slug]}."
     return Suggestion(prompt, tuple(cards), reason, withheld, paths, result)
 
 
@@ -88,10 +95,3 @@ def _is_runner_up(card: Card, better: Card) -> bool:
     """Whether it answers the same part of the request: half its words or more are the other's."""
     own = {word.casefold() for word in card.matched if not card.is_by_meaning}
     return 2 * len(own & {word.casefold() for word in better.matched}) >= len(own)
-
-
-def _why_nothing(result: Result, withheld: Mapping[str, str]) -> str | None:
-    if not result.rows:
-        return result.reason
-    best = result.rows[0].slug
-    return f"The best match, {best}, is {withheld[best]}."

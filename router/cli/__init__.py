@@ -23,6 +23,7 @@ COMMANDS = {
     "convert": "write any source as catalog JSON",
     "install": "put the router inside an agent, such as claude or codex",
     "uninstall": "take it out again",
+    "status": "say what each agent sees, and whether the router runs in it",
     "hook": "answer one event of an agent; always exits 0",
     "mcp": "serve the catalog to an MCP client, over standard input and output",
 }

@@ -4,70 +4,72 @@ import argparse
 import os
 import re
 import shlex
-from functools import partial
 from itertools import islice
 
-from router.agent import hook, installation, self_check
-from router.agent.discovery import NothingInstalled
+from router.agent import hook, self_check
+from router.agent.installation import PROGRAM, Installation
+from router.agent.program import this_program
 from router.basics.errors import RouteError
 from router.basics.limits import STRICT_CONFIDENCE
-from router.catalog.hosts import HOSTS
+from router.catalog.hosts.discovery import NothingInstalled
+from router.catalog.hosts.shapes import START
+from router.catalog.listing import on_disk
 from router.cli import uninstall
-from router.cli.hook import open_router
 from router.cli.output import OK
 from router.cli.serving_flags import add_serving_arguments, service_of
 from router.text.display import counted, one_line
 
 _ENTRIES_TRIED = 50
-_NOT_PASSED_ON = ("host", "user", "dry_run", "command", "json", "run")
+_NOT_PASSED_ON = ("host", "user", "dry_run", "command", "slim", "json", "run")
+_PATHS = ("catalog", "log", "servers")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     uninstall.add_arguments(parser)
     add_serving_arguments(parser, f"{STRICT_CONFIDENCE} for a hook", has_host=False)
     add = parser.add_argument
-    add("--log", metavar="FILE", help="have the hook keep each prompt and what was suggested")
+    add("--slim", action="store_true", help="also shrink the agent's own list of skills")
+    add("--servers", metavar="FILE", help="put the MCP servers of this file behind the router's")
     add("--command", metavar="TEXT", help="how to start the program (default: its whole path)")
 
 
 def run(arguments: argparse.Namespace) -> int:
-    host, target = arguments.host, installation.TARGETS[arguments.host]
-    file = installation.settings_for(host, arguments.user)
-    project = installation.project_for(host)
-    program, flags = _program(arguments.command), _flags(arguments, project)
-    if target.timeout:
-        command = installation.hook_command(host, program, flags)
-        text = installation.with_hook(file, host, command)
-        what, check = "prompt hook", partial(self_check.check_hook, command, host, project)
-    elif arguments.log:
-        raise RouteError(f"--log is the hook's, and {HOSTS[host].title} gets the MCP server")
-    else:
-        words = installation.server_command(host, program, flags)
-        text = installation.with_server(file, host, words)
-        what, check = "MCP server", partial(self_check.check_server, words, project)
+    name = arguments.host
+    installation = Installation(name, None) if arguments.user else Installation.nearest(name, True)
+    host, project = installation.host, installation.project or os.getcwd()
+    earlier = installation.command
+    program = _program(arguments.command) if arguments.command else this_program()
+    # A command that a team committed is not replaced by a path of this machine.
+    if earlier and earlier.is_shareable and not arguments.command:
+        program = list(earlier.program)
+    flags = _flags(arguments, installation, is_shared=program != this_program())
+    installation.install(program, flags, bool(arguments.log), arguments.slim)
+    if arguments.servers:
+        installation.notes += _server_faults(os.path.expanduser(arguments.servers))
     prompt, found = _trial_prompt(arguments, project)
-    lines = [f"The {what} is {'now' if text != file.text else 'already'} in {file.path}"]
-    if not arguments.dry_run:
-        if text != file.text:
-            file.replace(text)
-        try:
-            answer = check(prompt)
-        except self_check.CheckFailed as error:
-            if text != file.text:
-                file.replace(file.text)
-            message = f"the self-check failed, so {file.path} is left as it was: {error}"
-            raise self_check.CheckFailed(message) from None
-        card = next((line for line in answer.splitlines() if line.startswith("- ")), "")
-        outcome = f"gave the card {one_line(card[2:], 60)}" if card else "the command runs"
-        lines += [found, f"Self-check passed: {outcome}", target.next_step]
-    uninstall.report(arguments, file, text, lines)
+    with uninstall.saved(installation, arguments.dry_run):
+        answer = "" if arguments.dry_run else self_check.check(installation, project, prompt)
+    parts = [("hook", file) for file in installation.hooks()]
+    parts += [("MCP server", installation.server_file)] * (not installation.has_own_server)
+    lines = [
+        f"The {part} is {'now' if f.is_changed else 'already'} in {f.path}" for part, f in parts
+    ]
+    if earlier and (now := installation.command) and not set(earlier.flags) <= set(now.flags):
+        lines.append(f"Its flags were: {shlex.join(earlier.flags)}")
+    card = next((line for line in answer.splitlines() if line.startswith("- ")), "")
+    outcome = f"gave the card {one_line(card[2:], 60)}" if card else "the command runs"
+    lines += [found, f"Self-check passed: {outcome}"]
+    if arguments.slim:
+        lines.append(f"{host.title}'s own list of skills is slimmed until you uninstall.")
+    if host.searches == START and not arguments.user:
+        lines.append(f"{host.title} reads this only when started in {project}; --user is for all.")
+    then = f", and {host.approval}" if host.approval else ""
+    uninstall.report(arguments, installation, [*lines, f"Start {host.title} anew{then}."])
     return OK
 
 
-def _program(given: str | None) -> list[str]:
-    if given is None:
-        return installation.this_program()
-    if not re.search(installation.PROGRAM, given):
+def _program(given: str) -> list[str]:
+    if not re.search(PROGRAM, given):
         raise RouteError("--command must name knowledge-router, or uninstall could not find it")
     try:
         return [given] if os.path.isfile(given) else shlex.split(given)
@@ -75,23 +77,35 @@ def _program(given: str | None) -> list[str]:
         raise RouteError(f"--command cannot be split into words: {error}") from None
 
 
-def _flags(arguments: argparse.Namespace, project: str) -> list[str]:
-    """The flags for the hook or server. Beside `--command`, paths suit any clone of the project."""
+def _flags(
+    arguments: argparse.Namespace, installation: Installation, is_shared: bool
+) -> dict[str, list[str]]:
+    """The flags of the hook and of the server. If `is_shared`, paths suit any clone."""
 
     def path_for(given: str) -> str:
-        path = os.path.abspath(os.path.expanduser(given))
-        is_shared = arguments.command and not arguments.user
-        return path.removeprefix(os.path.join(project, "")) if is_shared else path
+        path, project = os.path.abspath(os.path.expanduser(given)), installation.project
+        return path.removeprefix(os.path.join(project, "")) if is_shared and project else path
 
-    flags: list[str] = []
+    hook = installation.host.hook
+    # The hook's threshold would make `find` strict too.
+    others = {"hook": ("servers",), "server": ("min_confidence",) if hook else ()}
+    flags = {"hook": [], "server": ["--no-instructions"] * bool(hook and hook.greets_at)}
     for name, given in vars(arguments).items():
         if name in _NOT_PASSED_ON or given is None or given is False:
             continue
         flag = f"--{name.replace('_', '-')}"
         for value in given if isinstance(given, list) else [given]:
-            written = path_for(value) if name in ("catalog", "log") else str(value)
-            flags += [flag] if value is True else [flag, written]
+            written = path_for(value) if name in _PATHS else str(value)
+            for part in (part for part in flags if name not in others[part]):
+                flags[part] += [flag] if value is True else [flag, written]
     return flags
+
+
+def _server_faults(path: str) -> list[str]:
+    from router.agent.servers import read_servers, require_sdk
+
+    require_sdk()
+    return [f"{name}: {one.fault}" for name, one in read_servers(path).items() if one.fault]
 
 
 def _trial_prompt(arguments: argparse.Namespace, project: str) -> tuple[str | None, str]:
@@ -99,13 +113,16 @@ def _trial_prompt(arguments: argparse.Namespace, project: str) -> tuple[str | No
     service = service_of(arguments).placed_in(".")
     service = service._replace(no_cache=service.no_cache or arguments.dry_run)
     try:
-        router = open_router(service, project, arguments.host)
+        # A source that goes missing later costs only itself, but one that is missing now is a slip.
+        on_disk(service.sources(project)._replace(is_lenient=False))
+        router = service.serve(project, strict=True).router
     except NothingInstalled as error:
         return None, f"It has nothing to suggest yet: {error}"
-    count = counted(len(router.catalog), "entry", "entries")
-    for entry in islice(router.catalog, _ENTRIES_TRIED):
+    offered = [entry for entry in router.catalog if entry.enabled]
+    count = counted(len(offered), "entry", "entries")
+    for entry in islice(offered, _ENTRIES_TRIED):
         prompt = one_line(f"{entry.slug} {entry.description}", 300)
-        turn = hook.Turn(arguments.host, "", prompt, "", project, project)
+        turn = hook.Turn(arguments.host, prompt, project)
         if hook.suggestion_for(turn, router, service.catalog, service.scope, set()).cards:
             return prompt, f"It routes among {count}."
-    return None, f"It found {count}, but the first are all hidden or loaded by the host itself."
+    return None, f"It found {count}, but no card for the first; `status` may say why."

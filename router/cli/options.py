@@ -70,7 +70,7 @@ def add_scope_arguments(parser: argparse.ArgumentParser) -> None:
 def router_of(arguments: argparse.Namespace) -> Router:
     """A router over the sources named, from the saved index unless `--no-cache` is given."""
     sources = sources_of(arguments)
-    if not sources.paths or getattr(arguments, "no_cache", False):
+    if sources.is_empty or getattr(arguments, "no_cache", False):
         return Router(open_catalog(arguments), arguments.strategy, settings_of(arguments))
     with progress_line("Reading files") as progress:
         opened = Opened(sources, True, progress)

@@ -24,7 +24,9 @@ _REDRAW_SECONDS = 0.1
 _FILES_NAMED = 3
 
 
-def add_catalog_argument(parser: argparse.ArgumentParser, default: str = "a sample") -> None:
+def add_catalog_argument(
+    parser: argparse.ArgumentParser, default: str = "a sample", has_host: bool = True
+) -> None:
     add = parser.add_argument
     add(
         "--catalog",
@@ -33,8 +35,15 @@ def add_catalog_argument(parser: argparse.ArgumentParser, default: str = "a samp
         help=f"files, folders or patterns, in any supported format; repeats (default: {default})",
     )
     add("--discover", action="store_true", help="add the installed skills, agents and commands")
+    if has_host:
+        add("--host", type=host_name, metavar="NAME", help="see only what this agent sees")
     add("--exclude", action="append", metavar="GLOB", help="files or folders to leave out; repeats")
     add("--no-ignore", action="store_true", help="also read what git ignores, worktrees and trash")
+
+
+def host_name(text: str) -> str:
+    """Also takes the product's full name, such as claude-code or gemini-cli."""
+    return text.lower().replace(" ", "-").removesuffix("-code").removesuffix("-cli")
 
 
 def add_source_arguments(parser: argparse.ArgumentParser) -> None:
@@ -64,14 +73,18 @@ def with_catalog_flags(parser: argparse.ArgumentParser, words: list[str]) -> lis
 
 
 def sources_of(arguments: argparse.Namespace) -> Sources:
-    """What the flags ask to load. It has no paths if a sample is to serve."""
+    """What the flags ask to load. It `is_empty` if a sample is to serve."""
     paths = (*getattr(arguments, "sources", ()), *(arguments.catalog or ()))
-    if getattr(arguments, "discover", False):
-        from router.agent.discovery import installed_files
-
-        paths += tuple(installed_files(".", may_be_empty=bool(paths)))
     exclude = tuple(getattr(arguments, "exclude", None) or ())
-    return Sources(paths, exclude, not getattr(arguments, "no_ignore", False))
+    sources = Sources(paths, exclude, not getattr(arguments, "no_ignore", False))
+    host, discover = getattr(arguments, "host", None), getattr(arguments, "discover", False)
+    if not host and not discover:
+        return sources
+    from router.catalog.hosts.workplace import Workplace
+
+    files = getattr(arguments, "path", None) or ()
+    workplace = Workplace.of(".", [host] if host else [], discover or not paths, files)
+    return sources._replace(workplace=workplace)
 
 
 def open_catalog(arguments: argparse.Namespace) -> Catalog:
@@ -104,12 +117,13 @@ def survey_sources(arguments: argparse.Namespace) -> Loaded:
     from router.catalog.loading import survey
 
     sources = sources_of(arguments)
-    if sources.paths:
+    if not sources.is_empty:
         with progress_line("Reading files") as progress:
             return survey(sources, progress)
     from router.samples import SAMPLE_FOR_STRATEGY, sample_catalog
 
     name = SAMPLE_FOR_STRATEGY.get(getattr(arguments, "strategy", None) or "", "techniques")
+    warn(f"note: this is the packaged sample {name!r}; for your own, give --catalog or --host")
     return Loaded(Catalog.from_dict(sample_catalog(name)), {}, is_one_file=True)
 
 

@@ -9,7 +9,8 @@ from unittest import mock
 from tests.cli.running import run
 
 HOST_VARIABLES = (
-    *("CLAUDE_PROJECT_DIR", "GEMINI_PROJECT_DIR"),
+    *("CLAUDE_PROJECT_DIR", "GEMINI_PROJECT_DIR", "COPILOT_PROJECT_DIR"),
+    *("XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL"),
     *("CLAUDE_CONFIG_DIR", "CODEX_HOME", "COPILOT_HOME", "GEMINI_CLI_HOME"),
 )
 SKILL_FOLDERS = {
@@ -18,6 +19,7 @@ SKILL_FOLDERS = {
     "gemini": ".gemini/skills",
     "cursor": ".cursor/skills",
     "copilot": ".github/skills",
+    "opencode": ".opencode/skills",
 }
 SKILLS = {
     "pdf-forms": "Fill in and flatten PDF forms.",
@@ -63,7 +65,8 @@ def run_with_input(data, *arguments):
 
 
 def context_of(output):
-    return json.loads(output)["hookSpecificOutput"]["additionalContext"] if output else ""
+    reply = json.loads(output) if output else {"additionalContext": ""}
+    return reply.get("hookSpecificOutput", reply)["additionalContext"]
 
 
 def names_in(text):
@@ -72,3 +75,8 @@ def names_in(text):
 
 def paths_in(text):
     return re.findall(r"^  path: (.*)", text, re.MULTILINE)
+
+
+def status_of(host, *flags):
+    (status,) = run("status", "--host", host, "--json", *flags).json["hosts"]
+    return status

@@ -27,7 +27,10 @@ def test_a_card_under_every_strategy(strategy):
 
 @pytest.mark.parametrize(
     ("problem", "matched"),
-    [("repair my automobile, but not tyres", "repair"), ("automobile", "automobile (in meaning)")],
+    [
+        ("repair my automobile. Do not touch the tyres", "repair"),
+        ("automobile", "automobile (in meaning)"),
+    ],
 )
 def test_matched_words_are_those_of_the_problem_that_counted_for_it(problem, matched):
     entries = [{"slug": "garage", "description": "Repair a car and its tyres."}, ENTRY]

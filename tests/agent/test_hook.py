@@ -204,7 +204,6 @@ GOOD = json.dumps({"prompt": PDF_PROMPT}).encode()
         (GOOD, ["--min-confidence", "7"], "min_confidence"),
         (GOOD, ["--host", "cursor"], "others use `mcp`"),
         (GOOD, ["--host", "gemini"], "no skills, agents or commands are installed for Gemini"),
-        (GOOD, ["--log", "."], "cannot be written"),
         (b"", [], "not JSON"),
         (b"\xff\xfe\xfd", [], "not JSON"),
         (b"[" * 100_000, [], "not JSON"),
@@ -271,6 +270,5 @@ def test_the_log_is_read_by_evaluate_once_labelled(skills, ask, project):
     assert os.name == "nt" or log.stat().st_mode & 0o077 == 0
     labelled = (first | {"relevant": ["pdf-forms"]}, second | {"relevant": []})
     log.write_text("\n".join(map(json.dumps, labelled)))
-    ask("not labelled yet", "--log", log)
     report = run("evaluate", "--discover", "--queries", log, "--json").json
     assert [case["right"] for case in report["cases"]] == [True, True]

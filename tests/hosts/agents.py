@@ -120,6 +120,11 @@ class Agent:
         assert exchange.requests, exchange.output
         return exchange
 
+    def compact(self):
+        """Have the conversation summarised, and go on with it."""
+        self.run(*self.words("/compact", True))
+        return self.ask("go on", resume=True)
+
     def run(self, *words, calls=(), cwd="."):
         script, requests = write(self.folder / "script.json", calls), self.folder / "requests.jsonl"
         mock = [sys.executable, mock_model.__file__, script, requests]
@@ -209,6 +214,9 @@ class Codex(Agent):
             assert "result" in call("config/batchWrite", edits=[edit])
             server.kill()
 
+    def compact(self):
+        return self.ask("go on", resume=True, flags=["-c", "model_auto_compact_token_limit=500"])
+
     def words(self, prompt, resume):
         return ["exec", *["resume", "--last"] * resume, prompt]
 
@@ -247,6 +255,16 @@ class Gemini(Agent):
         }
         write(self.home / ".gemini/settings.json", settings)
         write(self.home / ".gemini/trustedFolders.json", {str(self.project): "TRUST_FOLDER"})
+
+    def compact(self):
+        """It keeps the last part of a conversation, and compresses only what is long."""
+        self.ask("filler " * 3000, resume=True)
+        path = self.home / ".gemini/settings.json"
+        settings = json.loads(path.read_text())
+        write(path, settings | {"model": {"compressionThreshold": 0.000001}})
+        exchange = self.ask("go on", resume=True)
+        write(path, settings)
+        return exchange
 
     def words(self, prompt, resume):
         return ["-m", "gemini-2.5-pro", "--yolo", *["--resume", "latest"] * resume, "-p", prompt]
@@ -323,6 +341,16 @@ class Opencode(Agent):
         }
         settings = {"share": "disabled", "model": "mock/mock", "provider": {"mock": provider}}
         write(self.home / ".config/opencode/opencode.json", settings)
+
+    def compact(self):
+        path = self.home / ".config/opencode/opencode.json"
+        settings = path.read_text()
+        tight = json.loads(settings) | {"compaction": {"tail_turns": 0}}
+        tight["provider"]["mock"]["models"]["mock"] = {"limit": {"context": 20, "output": 15}}
+        write(path, tight)
+        exchange = self.ask("go on", resume=True)
+        write(path, settings)
+        return exchange
 
     def words(self, prompt, resume):
         return ["run", *["--continue"] * resume, prompt]
