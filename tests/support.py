@@ -12,8 +12,8 @@ ROOT = Path(__file__).resolve().parent.parent
 _OPS = {"sum": math.fsum, "product": math.prod, "max": lambda values: max(values, default=0)}
 _MOST_ROUNDING = {
     "rounding to whole points": 1.001,
-    # Both vectors are rounded too, to eight bits a dimension.
-    "rounding to hundredths": 0.025,
+    # Both vectors are rounded too, to small whole numbers.
+    "rounding to hundredths": 0.035,
     "rounding to thousandths": 0.000501,
 }
 

@@ -1,12 +1,13 @@
-"""The cosine of one vector with every entry's, at the cost of one multiplication a dimension."""
+"""The cosine of one vector with every entry's, at the cost of one addition a dimension."""
 
 from collections.abc import Sequence
-from operator import mul
+from functools import reduce
+from operator import add
 
 from router.index.vectors import LENGTH, ZERO, length_of
 
-# At this length a dot product is 256 times the cosine in hundredths, so its high byte is those.
-_ASKED_LENGTH = 100 * 256 / LENGTH
+# At this length, four times a dot product has the cosine in hundredths as its high byte.
+_ASKED_LENGTH = 100 * 64 / LENGTH
 
 
 class Matrix:
@@ -25,5 +26,9 @@ class Matrix:
         """For each entry, `ZERO` plus its cosine in hundredths."""
         scale = _ASKED_LENGTH / length_of(vector)
         asked = [round(number * scale) for number in vector]
-        start = self._ones * (256 * ZERO + 128 - ZERO * sum(asked))
-        return sum(map(mul, asked, self._columns), start).to_bytes(2 * self.size, "little")[1::2]
+        total = self._ones * (64 * ZERO + 32 - ZERO * sum(asked))
+        groups: dict[int, list[int]] = {}
+        for number, column in zip(asked, self._columns, strict=True):
+            groups.setdefault(number, []).append(column)
+        total += sum([number * reduce(add, group) for number, group in groups.items() if number])
+        return (4 * total).to_bytes(2 * self.size, "little")[1::2]

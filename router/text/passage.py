@@ -1,14 +1,16 @@
 """Where terms stand in a text as it was written."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain
 from typing import Any
 
 from router.text.display import excerpt
 from router.text.normalise import Span
 from router.text.patterns import lazy_pattern
 from router.text.stopwords import STOPWORDS
-from router.text.words import chunk_words, joined_names, term_of, words
+from router.text.words import chunk_words, joined_names, term_of, terms, words
 
+_LONGEST_WHOLE_TEXT = 800
 _CHUNK = lazy_pattern(r"\S+")
 
 
@@ -43,6 +45,16 @@ class Passage:
 
     def _occurrences(self, wanted: Collection[str]) -> list[tuple[int, int, str]]:
         return sorted([found for term in set(wanted) for found in self._found.get(term, ())])
+
+
+def line_with(term: str, texts: Sequence[str]) -> str:
+    """One of the texts that has a term; of a long text, only the line."""
+    cut = (text.splitlines() if len(text) > _LONGEST_WHOLE_TEXT else [text] for text in texts)
+    lines = list(chain.from_iterable(cut))
+    # A stem keeps most of its word's start, which spares analysing the other lines.
+    start = term[: max(len(term) - 2, 3)]
+    likely = chain((line for line in lines if start in line.lower()), lines)
+    return next((line for line in likely if len(lines) == 1 or term in terms(line)), "")
 
 
 def first_words(text: str) -> dict[str, str]:

@@ -5,11 +5,10 @@ from tests.browser.support import lit, settle, slugs
 
 SAYS = {
     "meaning": "alike in meaning",
-    "pasted": "(pasted, so",
+    "pasted": "its best part, 'Renew this certificate:'",
     "typos": "matched typo 'certificate'",
     "words side by side": "stand side by side",
-    "background": "background, so halved",
-    "ruled out": "was ruled out by the problem",
+    "two parts": "its best part",
     "named outright": "names this entry outright",
 }
 
@@ -32,9 +31,8 @@ def test_each_preset_shows_its_kind_of_match_and_the_words_add_up(page, preset):
 @pytest.mark.parametrize(
     ("preset", "ending"),
     [
-        ("the same, strictly", "too_weak"),
-        ("not covered, let through", "ranked"),
-        ("only conversation", "small_talk"),
+        ("a mention, strictly", "too_weak"),
+        ("the mention, as a search", "ranked"),
         ("a task, strictly", "ranked"),
     ],
 )
@@ -44,20 +42,6 @@ def test_the_threshold_decides_the_path(page, preset, ending):
     settle(page)
     assert ending in lit(figure)
     assert bool(slugs(figure)) == (ending == "ranked")
-
-
-def test_the_problem_lands_on_the_map_as_it_is_typed(page):
-    figure = page.locator("[data-figure=weighted_map]")
-    pins = set()
-    for problem, slug in [
-        ("expired ssl", "certificate-renewal"),
-        ("sluggish sql", "slow-query-plans"),
-    ]:
-        figure.get_by_label("Problem").fill(problem)
-        settle(page)
-        assert figure.locator(".nearest").get_attribute("data-entry") == slug
-        pins.add(figure.locator(".pin").get_attribute("style"))
-    assert len(pins) == 2
 
 
 @pytest.mark.parametrize("problem", ["retry a failing call", " ".join(sorted(SAYS.values()))])

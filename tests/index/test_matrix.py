@@ -16,4 +16,4 @@ def test_cosines_are_within_rounding_of_plain_arithmetic(dimensions, size):
     found = Matrix(block, dimensions, dimensions + 3).cosines(asked)
     for vector, hundredths in zip(vectors, found, strict=True):
         exact = sum(map(float.__mul__, vector, asked)) / math.hypot(*vector) / math.hypot(*asked)
-        assert (hundredths - ZERO) / 100 == pytest.approx(exact, abs=0.012)
+        assert (hundredths - ZERO) / 100 == pytest.approx(exact, abs=0.025)

@@ -1,6 +1,6 @@
 """A row's explanation, and the same points split by tier and by word."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain
 from typing import Any
 
@@ -16,7 +16,9 @@ _IN_A_REMARK = 5
 _MAIN_TIER = "family_text"
 
 
-def account(scores: Scores, position: int, confidence: Explanation) -> Account:
+def account(
+    scores: Scores, position: int, explain_confidence: Callable[[], Explanation]
+) -> Account:
     by_tier: dict[str, float] = dict.fromkeys(TIERS, 0)
     nodes = []
     for node in scores.explain(position):
@@ -28,7 +30,7 @@ def account(scores: Scores, position: int, confidence: Explanation) -> Account:
     by_word = sorted(chain.from_iterable(map(_by_word, nodes)), key=lambda item: -item["points"])
     details = {"word_points": by_word, "remark": _remark(nodes)}
     notes = _matched_notes(scores, position)
-    return Account(Explanation.sum("score", nodes), by_tier, notes, details, confidence)
+    return Account(Explanation.sum("score", nodes), by_tier, notes, details, explain_confidence())
 
 
 def _tier_shares(node: Explanation) -> Iterator[tuple[str, float]]:

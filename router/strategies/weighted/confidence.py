@@ -1,7 +1,9 @@
 """How far a match stands above what ordinary prompts to a coding agent earn for that entry."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Sequence
+from itertools import starmap
+from typing import NamedTuple
 
 from router.lexicon import background
 from router.model.explanation import Explanation
@@ -9,6 +11,49 @@ from router.strategies.weighted import weights
 from router.strategies.weighted.explaining import leaf
 from router.strategies.weighted.match import Match, asked_by
 from router.text.words import terms
+
+
+class Clue(NamedTuple):
+    """One kind of evidence: `weight` times the sum of some named `amounts`."""
+
+    name: str
+    weight_is: str
+    weight: float
+    amounts: list[tuple[str, float]]
+
+    @property
+    def value(self) -> float:
+        return self.weight * math.fsum([amount for _, amount in self.amounts])
+
+    def explain(self) -> Explanation:
+        amounts = Explanation.sum("amount", starmap(leaf, self.amounts))
+        return Explanation.product(self.name, [leaf(self.weight_is, self.weight), amounts])
+
+
+class Confidence(NamedTuple):
+    """evidence / (evidence + `HALF_CONFIDENT`), and `at_most` that of the row above."""
+
+    source: str
+    clues: list[Clue]
+    factors: Sequence[tuple[str, float]] = ()
+    at_most: float = 1
+
+    @property
+    def own(self) -> float:
+        evidence = math.fsum([clue.value for clue in self.clues])
+        evidence *= math.prod([factor for _, factor in self.factors])
+        return round(evidence / (evidence + weights.HALF_CONFIDENT), 3)
+
+    def explain(self) -> Explanation:
+        evidence = Explanation.sum(f"evidence in {self.source}", map(Clue.explain, self.clues))
+        if self.factors:
+            evidence = Explanation.product("evidence", [evidence, *starmap(leaf, self.factors)])
+        half = weights.HALF_CONFIDENT
+        each = leaf(f"1 / (evidence + {half})", 1 / (evidence.value + half))
+        exact = Explanation.product("its own", [evidence, each])
+        rounding = leaf("rounding to thousandths", self.own - exact.value)
+        lowered = leaf("no surer than the row above", min(self.at_most - self.own, 0))
+        return Explanation.sum("confidence", [exact, *(n for n in (rounding, lowered) if n.value)])
 
 
 def unusualness(term: str) -> float:
@@ -25,52 +70,37 @@ class Evidence:
         self._terms = [(term, unusualness(term.term)) for term in match.terms.values()]
         self._expected = match.expected_of(asked_by(term) * n for term, n in self._terms)
 
-    def of(self, position: int, quoted: Collection[str], name: str = "evidence") -> Explanation:
+    def of(self, position: int, quoted: Collection[str] = ()) -> list[Clue]:
         """A term in `quoted` counts for its whole worth."""
-        shared = [
-            leaf(f"{term.word!r}: {points} points × {unusual} unusual", points * unusual)
+        return [clue for clue in self._clues(position, quoted) if clue.value > 0]
+
+    def _clues(self, position: int, quoted: Collection[str]) -> Iterator[Clue]:
+        match, expected = self._match, self._expected
+        earned = [
+            (term, unusual, points)
             for term, unusual in self._terms
             if (points := round(term.worth) if term.term in quoted else term.column.at(position))
         ]
-        shared.sort(key=lambda node: -node.value)
+        # "DuckDB" is no second word beside "duck" and "db".
+        earned = [each for each in earned if each[0].how != "compound"] or earned
+        shared = [(f"{term.word!r}: {n} points × {u} unusual", n * u) for term, u, n in earned]
+        shared.sort(key=lambda each: -each[1])
         # Most wrong matches rest on one word that the prompt only mentions.
-        nodes = (
-            self._by_words("the strongest shared word", weights.STRONGEST_WORD, shared[:1]),
-            self._by_words("the other shared words", weights.OTHER_WORDS, shared[1:]),
-            self._by_meaning(position),
-            self._by_name(position),
-        )
-        return Explanation.sum(name, [node for node in nodes if node and node.value > 0])
+        for kind, weight, amounts in (
+            ("the strongest shared word", weights.STRONGEST_WORD, shared[:1]),
+            ("the other shared words", weights.OTHER_WORDS, shared[1:]),
+        ):
+            yield Clue(kind, f"{weight} / {expected} expected", weight / expected, amounts)
 
-    def _by_words(self, name: str, weight: float, shared: list[Explanation]) -> Explanation:
-        each = leaf(f"{weight} / {self._expected} expected", weight / self._expected)
-        return Explanation.product(name, [each, Explanation.sum("points", shared)])
+        if match.meaning and match.likeness:
+            mean, deviation = match.meaning.usual(match.likeness, position)
+            usual = f"what ordinary prompts reach: {mean} + {weights.USUAL} × {deviation}"
+            above = [("likeness", match.likeness.of(position))]
+            above.append((usual, -mean - weights.USUAL * deviation))
+            yield Clue("meaning", f"1 / {deviation}, their deviation", 1 / deviation, above)
 
-    def _by_meaning(self, position: int) -> Explanation | None:
-        meaning, likeness = self._match.meaning, self._match.likeness
-        if not (meaning and likeness):
-            return None
-        mean, deviation = meaning.usual(likeness, position)
-        usual = f"what ordinary prompts reach: {mean} + {weights.USUAL} × {deviation}"
-        reach = leaf(usual, -mean - weights.USUAL * deviation)
-        above = leaf("likeness", likeness.of(position)), reach
-        each = leaf(f"1 / {deviation}, their standard deviation", 1 / deviation)
-        return Explanation.product("meaning", [Explanation.sum("above them", above), each])
-
-    def _by_name(self, position: int) -> Explanation:
-        entry = self._match.index.corpus.entries[position]
-        name = {term: unusualness(term) for term in terms(entry.name)}
-        said = math.fsum(n for term, n in name.items() if term in self._match.terms)
-        share = leaf("share of it in the problem", round(said / (math.fsum(name.values()) or 1), 3))
-        return Explanation.product("its name", [leaf("weight", weights.NAME_COVERED), share])
-
-
-def confidence(evidence: Explanation, at_most: float) -> Explanation:
-    """evidence / (evidence + `HALF_CONFIDENT`), and never more than that of the row above."""
-    half = weights.HALF_CONFIDENT
-    each = leaf(f"1 / (evidence + {half})", 1 / (evidence.value + half))
-    own = Explanation.product("its own", [evidence, each])
-    nodes = [own, leaf("rounding to thousandths", round(own.value, 3) - own.value)]
-    if round(own.value, 3) > at_most:
-        nodes.append(leaf("no surer than the row above", at_most - round(own.value, 3)))
-    return Explanation.sum("confidence", [node for node in nodes if node is own or node.value])
+        if earned:
+            name = {t: unusualness(t) for t in terms(match.index.corpus.entries[position].name)}
+            said = math.fsum([unusual for term, unusual in name.items() if term in match.terms])
+            share = "share of it in the problem", round(said / (math.fsum(name.values()) or 1), 3)
+            yield Clue("its name", "weight", weights.NAME_COVERED, [share])

@@ -8,11 +8,9 @@ from typing import Any
 from router.catalog.entry import Entry
 from router.model.explanation import Explanation
 from router.strategies.weighted.fields import SHORT_FIELDS, Weighed
-from router.text.passage import Passage
+from router.text.passage import Passage, line_with
 from router.text.words import terms
 
-# Of a longer text, only the first line with the term is shown.
-_LONGEST_WHOLE_TEXT = 800
 leaf = Explanation.leaf
 _passage = lru_cache(maxsize=64)(Passage)
 
@@ -29,8 +27,7 @@ def in_whole_points(
 
 def marked(weighed: Weighed, entry: Entry, wanted: Sequence[str]) -> dict[str, Any]:
     """A node's evidence: the first of a field's texts that has a term, with the term marked."""
-    texts = tuple(weighed.texts(entry))
-    text = _first_texts(texts).get(wanted[0]) or " ".join(texts)[:_LONGEST_WHOLE_TEXT]
+    text = line_with(wanted[0], weighed.texts(entry))
     return excerpt(weighed, text, wanted)
 
 
@@ -45,12 +42,6 @@ def excerpt(weighed: Weighed, text: str, wanted: Sequence[str]) -> dict[str, Any
     passage = _passage(text)
     found = {"tier": weighed.tier, "words": passage.spellings(wanted)}
     return passage.marked(weighed.label, wanted) | found
-
-
-@lru_cache(maxsize=64)
-def _first_texts(texts: tuple[str, ...]) -> dict[str, str]:
-    cut = [text.splitlines() if len(text) > _LONGEST_WHOLE_TEXT else [text] for text in texts]
-    return {term: line for lines in cut[::-1] for line in lines[::-1] for term in terms(line)}
 
 
 @lru_cache(maxsize=64)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import cache, partial
 from itertools import count, takewhile
+from operator import attrgetter
 from threading import Lock
 
 from router.model import fate
@@ -11,7 +12,7 @@ from router.model.fate import Fate
 from router.model.row import Row
 from router.strategies.weighted import weights
 from router.strategies.weighted.account import account
-from router.strategies.weighted.confidence import Evidence, confidence
+from router.strategies.weighted.confidence import Confidence, Evidence
 from router.strategies.weighted.scores import Scores
 
 NO_SHARED_WORD = "No word of the problem is in the entry, and they are not alike in meaning."
@@ -72,36 +73,31 @@ class WeightedRanking:
                 if place == len(self._read):
                     if (position := next(self._unread, None)) is None:
                         return
-                    above = self._read[-1].confidence if place else 1
+                    above = self._read[-1].confidence if place else 1.0
                     self._read.append(self._row(position, above or 0))
             yield self._read[place]
 
     def _row(self, position: int, at_most: float) -> Row:
-        scores, sure = self.scores, self._confidence(position, at_most)
-        entry, place = scores.whole.index.corpus.entries[position], scores.places.get(position)
-        return Row(
-            entry,
-            position,
-            scores.score(position),
-            partial(account, scores, confidence=sure),
-            sure.value,
-            section=lambda _: place.section(entry) if place else None,
-        )
-
-    def _confidence(self, position: int, at_most: float) -> Explanation:
         scores = self.scores
-        lifts = {lift.how: lift for lift in scores.lifts.get(position, ())}
-        if "named" in lifts:
-            return Explanation.leaf("confidence: it is named outright", min(1.0, at_most))
-        place = scores.places.get(position)
-        quoted = {term.term for term in place.quoted} if place else set()
-        found = [self._evidence(scores.whole).of(position, quoted, "evidence in the whole problem")]
+        entry, place = scores.whole.index.corpus.entries[position], scores.places.get(position)
+        if any(lift.how == "named" for lift in scores.lifts.get(position, ())):
+            sure, why = at_most, partial(Explanation.leaf, "confidence: it is named", at_most)
+        else:
+            best = max(self._confidences(position), key=attrgetter("own"))._replace(at_most=at_most)
+            sure, why = min(best.own, at_most), partial(best.explain)
+        explain = partial(account, scores, explain_confidence=why)
+        section = place and place.section(entry)
+        return Row(entry, position, scores.score(position), explain, sure, section)
+
+    def _confidences(self, position: int) -> Iterator[Confidence]:
+        scores, place = self.scores, self.scores.places.get(position)
+        whole, quoted = self._evidence(scores.whole), place.quoted if place else {}
+        kept = [(d.says, d.factor) for d in scores.discounts if position in d.positions]
+        yield Confidence("the whole problem", whole.of(position, quoted), kept)
         if part := scores.answers.get(position):
-            in_part = self._evidence(part).of(position, quoted, "evidence in its part")
-            share = Explanation.leaf("share for the first row", weights.FIRST_BY_ITS_PART)
-            as_first = Explanation.product("evidence", [share, in_part])
-            found.append(in_part if self._read else as_first)
-        if "replaces" in lifts:
-            old = scores.whole.index.corpus.position_of[lifts["replaces"].word]
-            found.append(self._evidence(scores.whole).of(old, (), "evidence for what it replaces"))
-        return confidence(max(found, key=lambda node: node.value), at_most)
+            as_first = [] if self._read else [("share for a first row", weights.FIRST_BY_ITS_PART)]
+            yield Confidence("its part", self._evidence(part).of(position, quoted), kept + as_first)
+        for lift in scores.lifts.get(position, ()):
+            if lift.how == "replaces":
+                old = scores.whole.index.corpus.position_of[lift.word]
+                yield Confidence("the entry that it replaces", whole.of(old))

@@ -30,7 +30,7 @@ class Scores:
         self._totals = Totals([*self.whole.columns, *self._best_parts()], allowed)
         self.places = best_places(self.whole, request.text, self._totals.ranked(), allowed)
         self.lifts: dict[int, list[Lift]] = {}
-        self._discounts = [each for signal in signals.DISCOUNTS for each in signal(self)]
+        self.discounts = [each for signal in signals.DISCOUNTS for each in signal(self)]
         # The best entry for each part that has a good one.
         self.answers = dict(self._answers())
         for signal in signals.LIFTS:
@@ -80,7 +80,7 @@ class Scores:
 
     def count(self) -> int:
         """Of the entries with points."""
-        emptied = (discount.positions for discount in self._discounts if not discount.factor)
+        emptied = (discount.positions for discount in self.discounts if not discount.factor)
         moved = {*self.places, *self.lifts}.union(*emptied)
         changes = (bool(self.score(p)) - bool(self._totals.points[p]) for p in moved)
         return self._totals.count() + sum(changes)
@@ -96,7 +96,7 @@ class Scores:
         return points - sum([loss for _, loss in self._losses(position, points)])
 
     def _losses(self, position: int, points: int) -> Iterator[tuple[Discount, int]]:
-        for discount in self._discounts:
+        for discount in self.discounts:
             if position in discount.positions and (loss := int(points * (1 - discount.factor))):
                 yield discount, loss
                 points -= loss

@@ -28,7 +28,7 @@ class Place(NamedTuple):
 
     number: int
     counts: list[tuple[Term, float]]
-    quoted: list[Term]
+    quoted: dict[str, Term]
     share_quoted: float
     stands_out: bool = False
 
@@ -38,7 +38,7 @@ class Place(NamedTuple):
 
     @property
     def for_quote(self) -> int:
-        worth = math.fsum(term.worth for term in self.quoted)
+        worth = math.fsum(term.worth for term in self.quoted.values())
         return math.ceil(weights.QUOTED * self.share_quoted * worth)
 
     @property
@@ -57,13 +57,13 @@ class Place(NamedTuple):
             says = f"its best section is {where}"
             yield in_whole_points(says, factors, self.for_words, how="section", tier=BODY.tier)
         if self.quoted:
-            worths = [leaf(f"worth of {t.word!r}", t.worth, word=t.word) for t in self.quoted]
+            worths = [leaf(repr(t.word), t.worth, word=t.word) for t in self.quoted.values()]
             factors = [
                 leaf("share for a quotation", weights.QUOTED),
                 leaf("share of the problem that is quoted", self.share_quoted),
-                Explanation.sum("its words", worths),
+                Explanation.sum("the worth of its words", worths),
             ]
-            wanted = [term.term for term in self.quoted]
+            wanted = list(self.quoted)
             line = max(section.text.splitlines(), key=lambda text: len({*terms(text)} & {*wanted}))
             says, evidence = f"quoted word for word in {where}", excerpt(BODY, line, wanted)
             yield in_whole_points(says, factors, self.for_quote, how="quoted", **evidence)
@@ -100,8 +100,8 @@ def _best_place(record: str, match: Match, runs: dict[str, list[Term]]) -> Place
             if (key := f" {term.term} ") in text
         ]
         found = {term.term: term for run, its in runs.items() if run in text for term in its}
-        quoted = list(found.values()) if len(found) >= weights.FEWEST_TERMS_QUOTED else []
-        share = round(math.fsum(map(asked_by, quoted)) / asked, 3)
+        quoted = found if len(found) >= weights.FEWEST_TERMS_QUOTED else {}
+        share = round(math.fsum(map(asked_by, quoted.values())) / asked, 3)
         places.append(Place(number, counts, quoted, share))
     best, *others = sorted(places, key=lambda place: -place.points)
     lead = best.points / (others[0].points or 1) if others else 0
