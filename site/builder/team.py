@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,6 +15,7 @@ from builder.rendering import render_page, static_files
 from router import Catalog, Router, RouterError
 from router.catalog.entry import Entry
 from router.catalog.loading import fault_lines, survey, usable
+from router.catalog.sources import Sources
 from router.text.display import counted, printable
 from view import team
 from view.catalogs import Source
@@ -33,8 +35,10 @@ def build_team_site(
         raise BuildError(f"the build would replace {out / FILE}, which it did not make; move it")
     # Whole paths, so that the folders above a source can be told from it however it was named.
     paths = [os.path.abspath(os.path.expanduser(path)) for path in paths]
+    # The site may lie inside a source, and its last catalog must not be read back in.
+    itself = re.sub(r"[][*{}]", "?", Path(os.path.abspath(out)).as_posix())
     try:
-        loaded = usable(survey(paths))
+        loaded = usable(survey(Sources.of(paths, exclude=itself)))
         strategy = Router(loaded, strategy).strategy
     except RouterError as error:
         raise BuildError(printable(str(error))) from None

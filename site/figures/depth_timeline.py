@@ -64,9 +64,9 @@ def render(values: dict[str, Any]) -> Html:
     router = sample_router("depth", mode="deep" if values["forced"] else "auto")
     result = router.route(problem, now=NOW, limit=limit)
     steps = {step.stage: step for step in result.trace}
-    lead = join(asked(problem, steps["profile"].detail), path_taken(steps))
+    opening = join(asked(problem, steps["profile"].detail), path_taken(steps))
     if result.depth == "fast" or not result.rows:
-        return join(lead, results(result))
+        return join(opening, results(result))
     chunks, window = steps["chunks"].detail["chunks"], steps["profile"].detail["window"]
     rows = sorted(result.rows, key=lambda row: row.entry.created or 0)
     axis = _Axis(
@@ -97,7 +97,7 @@ def render(values: dict[str, Any]) -> Html:
         el("div", _chains(rows, axis), el("ol", lanes), class_="lanes"),
         class_="timeline",
     )
-    return join(lead, timeline)
+    return join(opening, timeline)
 
 
 def _day(iso: str) -> int:
@@ -126,7 +126,7 @@ def _column(chunk: Mapping[str, Any], axis: _Axis, best: float) -> Html:
 
 
 def _note(row: Row, problem: str) -> Html:
-    """What ties a row to the question."""
+    """What joins a row to the question."""
     entry, path = row.entry, row.evidence_path
     said = [f"names {', '.join(row.named_entities)}"] if row.named_entities else []
     if row.slug in path[1:] and (row.match_breakdown["chain"] or not said):

@@ -105,13 +105,13 @@ def _item(branch: Explanation, parts: Sequence[str], sign: str) -> Html:
 def _chief_words(branch: Explanation) -> Html | None:
     """For points that no text of the entry earned, the problem's words that gave most."""
     named = sorted(_word_nodes(branch), key=lambda node: -node.value)[:_MOST_WORDS]
-    said = ", ".join(f"{format_number(node.value)} {node.name}" for node in named)
-    return el("span", said, class_="chief-words") if named else None
+    said = ", ".join(dict.fromkeys(repr(node.detail["word"]) for node in named))
+    return el("span", f"Mostly from {said}", class_="chief-words") if named else None
 
 
 def _word_nodes(node: Explanation) -> Iterator[Explanation]:
     for child in node.children:
-        if "word" in child.detail and child.value > 0:
+        if "word" in child.detail and child.value > 0 and child.detail.get("how") != "meaning":
             yield child
         else:
             yield from _word_nodes(child)

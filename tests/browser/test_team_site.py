@@ -4,6 +4,8 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from builder import BuildError
+from builder.output import write_site
 from builder.team import build_team_site
 from tests.browser.support import (
     HOSTILE,
@@ -139,3 +141,23 @@ def test_the_folders_above_a_relative_source_are_not_published(browser, tmp_path
     assert "skills/kettle/SKILL.md" in shown
     files = (path for path in (tmp_path / "team").rglob("*") if path.is_file())
     assert [path for path in files if b"secret-client" in path.read_bytes()] == []
+
+
+def test_a_site_inside_its_source_is_not_read_back_in(tmp_path):
+    source = tmp_path / "ours [1]"
+    for name in ("kettle", "samovar"):
+        write_skill(source, name, "Boil water.")
+    build_team_site([str(source)], source / "public")
+    (source / "kettle" / "SKILL.md").unlink()
+    build_team_site([str(source)], source / "public")
+    published = json.loads((source / "public" / "catalog.json").read_bytes())
+    assert [entry["slug"] for entry in published["entries"]] == ["samovar"]
+
+
+def test_a_catalog_that_the_build_did_not_write_is_not_replaced(tmp_path):
+    write_skill(tmp_path / "skills", "kettle", "Boil water.")
+    write_site(tmp_path / "team", {"index.html": b"an earlier build"})
+    (tmp_path / "team" / "catalog.json").write_text("mine")
+    with pytest.raises(BuildError, match="did not make"):
+        build_team_site([str(tmp_path / "skills")], tmp_path / "team")
+    assert (tmp_path / "team" / "catalog.json").read_text() == "mine"
