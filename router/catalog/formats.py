@@ -21,6 +21,8 @@ FORMATS = {
     "table": Format((".csv", ".tsv"), "tables:read_table"),
     "lines": Format((".jsonl", ".ndjson"), "rows:read_json_lines"),
     "json": Format((".json",), "json_files:read_json"),
+    # Only in a host's folder of agents.
+    "toml": Format((), "toml_agents:read_toml_agent", False),
 }
 BY_SUFFIX = {suffix: name for name, known in FORMATS.items() for suffix in known.suffixes}
 

@@ -44,6 +44,10 @@ def _format(file: File) -> str | None:
     if found := BY_SUFFIX.get(file.suffix or file.name):
         return found
     place = file.place
+    # A host's folder may have been moved, and so have another name.
+    is_agent = place.kind == "agent" if place else file.is_named and "agents" in file.folders
+    if file.suffix == ".toml" and is_agent:
+        return "toml"
     if not place or not place.rules:
         return None
     is_rule = place.end > len(file.folders) or file.name.lower().endswith(place.rules.endings)
@@ -52,7 +56,7 @@ def _format(file: File) -> str | None:
 
 def reason_to_pass_over(file: File) -> Notice | None:
     """Why a file is not opened at all, going by its name."""
-    export = EXPORT_FIRST.get(file.suffix)
+    export = None if _format(file) else EXPORT_FIRST.get(file.suffix)
     is_yaml = file.suffix in (".yaml", ".yml")
     if file.is_named:
         if is_yaml and (known := identify(yaml_keys(read_text(file.path)))):
@@ -76,7 +80,7 @@ def unread_names(folder: str, names: Iterable[str]) -> set[str]:
     """Those of a folder's files that neither hold entries nor steer a walk, as `.git` does."""
     folders = Disk().names(folder)
     plain = (name for name in names if not name.startswith(".") and name != "pyvenv.cfg")
-    return {n for n in plain if reason_to_pass_over(File(n, n, folders, is_at_root=True))}
+    return {n for n in plain if not _format(File(n, n, folders, is_named=True, is_at_root=True))}
 
 
 def _guess_format(text: str) -> str:

@@ -27,7 +27,7 @@ _FALSE_FRIENDS = {
 }
 
 
-def activate(front: Fields, fields: Fields, rules: hosts.Rules, reading: Reading) -> None:
+def activate(front: Fields, fields: Fields, rules: hosts.RuleFormat, reading: Reading) -> None:
     """Make a rule pinned, attached by its globs, ranked or hidden, as its host would."""
     if rules.globs != hosts.ROOTED and isinstance(globs := fields.get("globs"), list):
         wide = rules.globs == hosts.ALL_FLOAT
@@ -53,7 +53,7 @@ def keep_from_models(fields: Fields, cause: str, reading: Reading) -> None:
         reading.warn("no-effect", message, "Add 'enabled: true', or remove the pin.")
 
 
-def _stated_mode(given: Fields, fields: Fields, rules: hosts.Rules, reading: Reading) -> str:
+def _stated_mode(given: Fields, fields: Fields, rules: hosts.RuleFormat, reading: Reading) -> str:
     value = given.get(rules.mode_key) if rules.mode_key in MODE_KEYS else None
     if value is None:
         return ""
@@ -66,7 +66,7 @@ def _stated_mode(given: Fields, fields: Fields, rules: hosts.Rules, reading: Rea
     return mode or hosts.MANUAL
 
 
-def _implied_mode(given: Fields, fields: Fields, rules: hosts.Rules) -> str:
+def _implied_mode(given: Fields, fields: Fields, rules: hosts.RuleFormat) -> str:
     if fields.get("globs"):
         return hosts.BY_GLOB
     if rules.if_globs_empty and fields.get("globs") == []:

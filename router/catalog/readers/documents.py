@@ -31,7 +31,7 @@ _FROM_METADATA = ("tags", "domains", "clusters", "problem_spaces", "when_to_use"
 _OWNER_FIELDS = [f"scope.{key}" for key in OWNER_KEYS]
 # The formats whose `name` is only a label. In the others it is the slug.
 _NAMED_BY_FILE = ("claude_rule", "copilot_instructions", "cursor_rule")
-_WORKFLOW = hosts.Rules("markdown", (), if_described=hosts.MANUAL, if_bare=hosts.MANUAL)
+_WORKFLOW = hosts.RuleFormat("markdown", (), if_described=hosts.MANUAL, if_bare=hosts.MANUAL)
 MISSING_DESCRIPTION = (
     "the skill has no 'description', so its first paragraph serves",
     "Say what it does and when to use it.",
@@ -41,7 +41,7 @@ MISSING_DESCRIPTION = (
 class _Format(NamedTuple):
     kind: str
     stem: str
-    rules: hosts.Rules | None = None
+    rules: hosts.RuleFormat | None = None
     is_stray: bool = False
 
     @property
@@ -125,7 +125,7 @@ def _format_of(file: File, front: Fields) -> _Format:
     return _Format(kind, stem)
 
 
-def _ends_as(file: File, rules: hosts.Rules) -> bool:
+def _ends_as(file: File, rules: hosts.RuleFormat) -> bool:
     return file.name.lower().endswith(rules.endings)
 
 
