@@ -44,9 +44,7 @@ class Survey:
         pipes = [path for path in self._stamps if not os.path.isfile(path) and os.path.exists(path)]
         self._has_pipe = bool(pipes)
         self._stamps |= dict.fromkeys(pipes, UNSETTLED)
-        self.watch = Watch.of(
-            loaded.consulted, self._stamps, began, getattr(sources, "is_lenient", False)
-        )
+        self.watch = Watch.of(loaded.consulted, self._stamps, began, sources.is_lenient)
 
     def save(self, path: str, key: str) -> PartFiles | None:
         """Write the catalog's file, and give the parts beside it; None if that cannot be done."""

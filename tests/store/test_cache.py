@@ -105,9 +105,11 @@ def test_only_a_changed_file_is_parsed_again(skills, monkeypatch):
 
 @pytest.mark.parametrize("strategy", ["tiered", "weighted", "scoped", "rules", "tree"])
 def test_a_warm_query_writes_nothing_and_decodes_only_what_matches(skills, strategy):
-    Router.load(skills, strategy=strategy, cache=True).route("certificates")
+    # A match that is too weak to be a row has to be decoded to tell.
+    settings = {"min_confidence": 0} if strategy == "weighted" else {}
+    Router.load(skills, strategy=strategy, cache=True, **settings).route("certificates")
     before = {path: path.stat().st_ino for path in saved_files()}
-    warm = Router.load(skills, strategy=strategy, cache=True)
+    warm = Router.load(skills, strategy=strategy, cache=True, **settings)
     rows = warm.route("certificates").rows
     assert rows[0].slug == "alpha"
     assert {path: path.stat().st_ino for path in saved_files()} == before

@@ -7,7 +7,8 @@ import pytest
 from router import Router
 from router.catalog.sources import Sources
 from router.store.opening import Opened
-from tests.store.test_cache import CHANGES, answer, is_warm, settle, write_skill
+from router.store.saved import SavedContents
+from tests.store.test_cache import CHANGES, answer, hide_by_sidecar, is_warm, settle, write_skill
 from tests.store.test_cache import skills as skills
 
 posix_only = pytest.mark.skipif(os.name == "nt", reason="Windows has no such files")
@@ -34,6 +35,46 @@ def test_saving_a_file_that_is_not_read_changes_nothing(skills):
     (skills / "build.py~").write_text("new")
     (skills / "build.py~").replace(skills / "build.py")
     assert is_warm(skills)
+
+
+def add(name, text=""):
+    def change(skills):
+        (skills / name).parent.mkdir(exist_ok=True)
+        (skills / name).write_text(text)
+
+    return change
+
+
+@pytest.mark.parametrize(
+    ("change", "matters"),
+    [
+        (add("main.py"), False),
+        (add("beta/logo.png"), False),
+        (lambda skills: (skills / "old.py").unlink(), False),
+        (add("notes.md", "Rotate keys."), True),
+        (add("more/main.py"), True),
+        (add("beta/pyvenv.cfg"), True),
+        (add("beta/agents/openai.yaml", "policy: {allow_implicit_invocation: no}"), True),
+        (add(".clinerules/style.txt", "Be brief."), True),
+        *((change, True) for change in CHANGES.values() if change is not hide_by_sidecar),
+    ],
+)
+def test_an_agents_index_outlives_files_that_no_reader_takes(skills, change, matters):
+    for name in ("old.py", "beta/agents/old.py", ".clinerules/old.py"):
+        add(name)(skills)
+    settle()
+    sources = Sources((skills,), is_lenient=True)
+    Opened(sources, True)
+    change(skills)
+    assert isinstance(Opened(sources, True).contents, SavedContents) != matters
+
+
+def test_a_missing_source_costs_only_itself_until_it_appears(skills, tmp_path):
+    sources = Sources((skills, tmp_path / "later.txt"), is_lenient=True)
+    assert len(Opened(sources, True).contents.by_slug) == 3
+    assert isinstance(Opened(sources, True).contents, SavedContents)
+    (tmp_path / "later.txt").write_text("Rotate keys.")
+    assert len(Opened(sources, True).contents.by_slug) == 4
 
 
 @posix_only
