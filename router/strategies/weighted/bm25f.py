@@ -20,7 +20,7 @@ from router.lexicon import english
 from router.model.explanation import Explanation
 from router.strategies.weighted import weights
 from router.strategies.weighted.explaining import in_whole_points, leaf, marked
-from router.strategies.weighted.fields import FIELDS, Weighed
+from router.strategies.weighted.fields import FIELDS, SHORT_FIELDS, Weighed
 from router.strategies.weighted.traits import TRAITS
 from router.strategies.weighted.weights import K1
 from router.text.words import is_unspaced, term_of
@@ -136,9 +136,9 @@ class Bm25f:
     def _focus(self) -> "array[float]":
         """An entry about one thing is a better answer than one that mentions everything."""
         breadths = [0] * self.corpus.size
-        for weighed, postings, _, _ in self.fields:
-            each = round(100 * strength(weighed.weight))
-            breadths = list(map(add, breadths, map(each.__mul__, postings.distinct)))
+        for weighed in SHORT_FIELDS:
+            distinct = self.corpus.postings(weighed.field).distinct
+            breadths = list(map(add, breadths, distinct))
         usual = sum(compress(breadths, self.visible.flags)) / (self.visible.count or 1)
         return array("d", map(cache(partial(_focus, usual)), breadths))
 

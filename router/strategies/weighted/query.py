@@ -1,6 +1,5 @@
 """Reading a problem: what it asks, what it only shows, what it rules out, and its parts."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -12,12 +11,11 @@ from router.text.paths import split_paths
 from router.text.patterns import lazy_pattern
 from router.text.words import chunk_words, terms
 
-_IDENTIFIER = lazy_pattern(r"[`/@$]?\w[\w./:+#-]{0,200}")
-_THE_SKILL = lazy_pattern(
-    r"\bthe\s+((?:(?!the\s)\S+\s+){1,7}?)(?:skill|tool|runbook|rule|playbook|command|function)\b",
-    re.IGNORECASE,
+_IDENTIFIER = lazy_pattern(r"\w[\w./:+#-]{0,200}")
+_ASKED_FOR = lazy_pattern(
+    r"(?i)\bthe\s((?:(?!the\s)\S+\s){1,7}?)(?:skill|tool|runbook|rule|playbook|command|function)\b"
+    r"|(?:^|\b(?:use|run|call|invoke|try)\s)(?:`(?=[\w-]+`)|[/@$](?=[\w-]+(?!\S)))([\w-]+)"
 )
-_SIGILS = "`/@$"
 _LONGEST_NAME = 200
 
 
@@ -52,12 +50,10 @@ def read_request(problem: str) -> Request:
     return Request(text, whole, parts[: weights.MOST_PARTS], ruled_out)
 
 
-def names_in(text: str) -> Iterator[str]:
-    """What may name an entry outright: all of it, an identifier, `this`, or "the ... skill"."""
+def names_in(text: str) -> Iterator[tuple[str, bool]]:
+    """What may name an entry, and whether it is plainly asked for: "the pdf skill", "use `pdf`"."""
     if len(text) <= _LONGEST_NAME:
-        yield text.strip()
-    for candidate in _IDENTIFIER.findall(text):
-        name = candidate.strip(_SIGILS + ".:")
-        if candidate[0] in _SIGILS or len(chunk_words(name)) > 1:
-            yield name
-    yield from map(str.strip, _THE_SKILL.findall(text))
+        yield text.strip(), True
+    yield from ((name.strip() or other, True) for name, other in _ASKED_FOR.findall(text))
+    identifiers = (name.rstrip(".:") for name in _IDENTIFIER.findall(text))
+    yield from ((name, False) for name in dict.fromkeys(identifiers) if len(chunk_words(name)) > 1)

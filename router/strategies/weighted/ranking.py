@@ -86,12 +86,12 @@ class WeightedRanking:
             best = max(self._confidences(position), key=attrgetter("own"))._replace(at_most=at_most)
             sure, why = min(best.own, at_most), partial(best.explain)
         explain = partial(account, scores, explain_confidence=why)
-        section = place and place.section(entry)
+        section = place.section(entry) if place and place.stands_out else None
         return Row(entry, position, scores.score(position), explain, sure, section)
 
     def _confidences(self, position: int) -> Iterator[Confidence]:
         scores, place = self.scores, self.scores.places.get(position)
-        whole, quoted = self._evidence(scores.whole), place.quoted if place else {}
+        whole, quoted = self._evidence(scores.whole), place.quoted if place else []
         kept = [(d.says, d.factor) for d in scores.discounts if position in d.positions]
         yield Confidence("the whole problem", whole.of(position, quoted), kept)
         if part := scores.answers.get(position):

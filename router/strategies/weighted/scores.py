@@ -52,8 +52,8 @@ class Scores:
         """The nodes that add up to an entry's score, in the order of the formula."""
         yield from self.whole.explain(position)
         yield from self._explain_part(position)
-        if position in self.places:
-            yield from self.places[position].explain(self.whole.index.corpus.entries[position])
+        if position in self.places and self.places[position].counts:
+            yield self.places[position].explain(self.whole.index.corpus.entries[position])
         points = self.earned(position)
         for (_, factor, word, how, says), loss in self._losses(position, points):
             factors = leaf("points so far", points), leaf("share taken away", factor - 1)

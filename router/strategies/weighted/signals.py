@@ -12,8 +12,10 @@ from router.strategies.weighted import traits, weights
 from router.strategies.weighted.bm25f import Term
 from router.strategies.weighted.match import Match
 from router.strategies.weighted.query import Request, names_in
-from router.strategies.weighted.traits import TRAITS
+from router.strategies.weighted.sections import Place
+from router.strategies.weighted.traits import TRAITS, name_key
 from router.text.patterns import lazy_pattern
+from router.text.words import words
 
 _POLITE = r"\W*(?:(?:hi|hey|ok|okay|and|so|but|please|can|could|you|tell|me|i|to|want|need)\W+)*"
 _OPENING = lazy_pattern(rf"{_POLITE}(\w+)")
@@ -50,6 +52,7 @@ class Standing(Protocol):
     request: Request
     whole: Match
     answers: dict[int, Match]
+    places: dict[int, Place]
 
     def score(self, position: int) -> int: ...
     def ranked(self) -> Iterator[int]: ...
@@ -110,17 +113,30 @@ def place_for_each_part(scores: Standing) -> Iterator[Lift]:
                 yield Lift(position, to, own, "part", f"it is the best entry for the part {own!r}")
 
 
+def quotation(scores: Standing) -> Iterator[Lift]:
+    """A file that has an error message word for word would lose to one on a like subject."""
+    most = max((len(place.quoted) for place in scores.places.values()), default=0)
+    quoting = {p for p, place in scores.places.items() if most and len(place.quoted) == most}
+    others = (position for position in scores.ranked() if position not in quoting)
+    for rival in islice(others, bool(quoting)):
+        for position in quoting:
+            to = scores.score(position) + scores.score(rival)
+            yield Lift(position, to, "quoted", "quoted", f"it quotes {most} words of the problem")
+
+
 def named_outright(scores: Standing) -> Iterator[Lift]:
     """An entry asked for by name would lose to one that only mentions it."""
     index = scores.whole.index
-    names = {name: traits.NAMED + traits.name_key(name) for name in names_in(scores.request.text)}
-    named = [(p, name) for name, key in names.items() for p in index.having(TRAITS, key)]
-    best = max(map(scores.score, islice(scores.ranked(), 1)), default=0) if named else 0
-    for position, name in named:
-        # A slug spelled to the letter comes before an entry whose name has the same words.
-        lift = (max(best, weights.SCALE) + 1) * (2 if name == index.corpus.slugs[position] else 1)
-        says = f"{name!r} names this entry outright"
-        yield Lift(position, scores.score(position) + lift, name, "named", says)
+    for name, is_asked_for in names_in(scores.request.text):
+        for position in index.having(TRAITS, traits.NAMED + name_key(name)):
+            entry = index.corpus.entries[position]
+            # To mention GitHub is not to ask for the entry `github`.
+            own = entry.slug, entry.slug.rpartition("/")[2], entry.name.lower()
+            if is_asked_for or any(len(words(n)) > 1 for n in own if name_key(n) == name_key(name)):
+                best = max([weights.SCALE, *map(scores.score, islice(scores.ranked(), 1))])
+                # A slug spelled to the letter comes before an entry with the same words.
+                to = scores.score(position) + (best + 1) * (2 if name == entry.slug else 1)
+                yield Lift(position, to, name, "named", f"{name!r} names this entry outright")
 
 
 def _is_order(word: str) -> bool:
@@ -130,4 +146,4 @@ def _is_order(word: str) -> bool:
 
 # In the order in which they apply.
 DISCOUNTS = [not_for, read_or_write, deprecated]
-LIFTS = [replacement, place_for_each_part, named_outright]
+LIFTS = [replacement, place_for_each_part, quotation, named_outright]

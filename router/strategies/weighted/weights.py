@@ -28,14 +28,12 @@ FIRST_SENTENCE, OTHER_FIELDS = 0.5, 0.3
 PART = 0.5
 PART_IS_ANSWERED = 0.65  # by an entry that earns this share of its expected points
 
-# Sections and quotations.
+# Sections.
 SECTION = 0.5
-HEADING, SECTION_TEXT = 2.4, 0.4
+HEADING, SECTION_TEXT = 2.4, 0.25
+USUAL_SECTION = 1_200  # characters of its stems
 FILES_READ = 20
 STANDS_OUT = 1.15  # a section is named if it has this many times the next one's points
-QUOTED = 1.5
-SHORTEST_RUN = 4  # words
-FEWEST_TERMS_QUOTED = 3
 
 # What an entry keeps of its score.
 WRITER, READER = 0.5, 0.875
