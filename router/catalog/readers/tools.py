@@ -37,11 +37,11 @@ def read_tools(data: Any, reading: Reading) -> bool:
         tools = [data] if isinstance(data, dict) and is_tool(data) else []
     if not (pages or tools) or not _are_tools(tools, bool(pages), reading.file.is_named):
         return False
-    mend = "Fetch the remaining pages, and add their tools to this list."
+    fix = "Fetch the remaining pages, and add their tools to this list."
     if pages and pages[-1][0].get("nextCursor") is not None:
-        reading.warn("incomplete-list", "the list has a 'nextCursor', so it is incomplete", mend)
+        reading.warn("incomplete-list", "the list has a 'nextCursor', so it is incomplete", fix)
     elif pages and isinstance(data, list) and any(type(r) is dict and r.get("error") for r in data):
-        reading.warn("incomplete-list", "a reply is an error, so the list may be incomplete", mend)
+        reading.warn("incomplete-list", "a reply is an error, so the list may be incomplete", fix)
     for number, tool in enumerate(tools, 1):
         add_tool(tool, f"tool {number}", reading)
     return True
