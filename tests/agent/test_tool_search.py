@@ -1,4 +1,6 @@
 import json
+import re
+from dataclasses import dataclass
 
 import pytest
 from anthropic.types import ToolResultBlockParam
@@ -9,6 +11,7 @@ from router import Router
 from router.agent.tool_search import anthropic_reply, openai_reply
 from router.samples import sample_catalog
 from tests.agent.support import write, write_skill
+from tests.support import ROOT
 
 SCHEMA = {"type": "object", "properties": {"city": {"type": "string"}}, "required": ["city"]}
 ABOUT = {"name": "getWeather", "description": "The weather forecast for a city."}
@@ -90,3 +93,58 @@ def test_a_catalogs_own_tool_entries_are_served():
 def test_no_match_is_a_valid_reply():
     content, tools = replies(Router.from_tools([OTHER]).route("zzzz"))
     assert ([block["type"] for block in content], tools) == (["text"], [])
+
+
+def test_a_search_is_never_refused_as_conversation():
+    blame = {"name": "git_blame", "description": "Show the commit that last changed each line."}
+    result = Router.from_tools([FUNCTION, OTHER, blame]).route("who last changed this line")
+    assert replies(result)[0][0] == {"type": "tool_reference", "tool_name": "git_blame"}
+
+
+def test_dataclasses_give_the_entries_of_their_data():
+    @dataclass(slots=True)
+    class Tool:
+        name: str
+        description: str
+        params_json_schema: dict
+        tags: tuple = ("outdoors",)
+        kind: str = "function"
+        title: str | None = None
+        run: object = print
+
+    (entry,) = Router.from_tools([Tool(**ABOUT, params_json_schema=SCHEMA)]).catalog
+    assert (entry.invoke, entry.kind, entry.tags) == ("getWeather", "tool", ("outdoors",))
+    assert entry.payload == {"schema": SCHEMA}
+
+
+def test_the_manuals_recipe_for_pydantic_ai():
+    ai = pytest.importorskip("pydantic_ai")
+    from pydantic_ai.models.function import FunctionModel
+
+    page = (ROOT / "site/pages/sources/tools.md").read_text("utf-8")
+    recipe = {}
+    exec(re.search(r"```python\n(from pydantic_ai.*?)```", page, re.DOTALL)[1], recipe)
+
+    def forecast(city: str) -> str:
+        """The weather in a city."""
+        return f"Snow in {city}"
+
+    def send_mail(to: str) -> str:
+        """Send an email."""
+
+    script = [
+        ai.ToolCallPart("search_tools", {"queries": ["will it rain"]}),
+        ai.ToolCallPart("forecast", {"city": "Oslo"}),
+    ]
+    results = []
+
+    def model(messages, info):
+        results.append(messages[-1].parts[0].content)
+        part = script.pop(0) if script else ai.TextPart(results[-1])
+        return ai.ModelResponse([part])
+
+    tools = [ai.Tool(function, defer_loading=True) for function in (send_mail, forecast)]
+    agent = ai.Agent(FunctionModel(model), tools=tools, capabilities=recipe["capabilities"])
+    assert agent.run_sync("hello").output == "Snow in Oslo"
+    # No word is shared, so the framework's own search would find nothing.
+    assert results[1]["discovered_tools"][0] == {"name": "forecast"}

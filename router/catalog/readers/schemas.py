@@ -7,8 +7,10 @@ from router.catalog.readers.spelling import by_fold, respelled
 from router.text.display import one_line
 
 _PARTS = ("allOf", "anyOf", "oneOf", "then", "else", "prefixItems", "items", "additionalProperties")
-_KEYS = by_fold(("properties", "description", "enum", "const", *_PARTS))
+_KEYS = by_fold(("properties", "required", "type", "description", "enum", "const", *_PARTS))
 _WIDTH = 200
+_SIGNATURE_WIDTH = 300
+_CHOICES_WIDTH = 60
 _DEPTH = 3
 _MOST_PARTS = 200
 
@@ -31,10 +33,32 @@ def parameter_lines(schema: object) -> list[str]:
     return list(dict.fromkeys(lines(_parts(schema, schema), _DEPTH)))
 
 
+def signature(schema: object) -> str:
+    """The parameters in brief, required ones first: `town: string, unit?: C|F`."""
+    parts = _parts(schema, schema)
+    required = _texts(parts, "required")
+    listed = [part["properties"] for part in parts if isinstance(part.get("properties"), dict)]
+    shown = {}
+    for name, given in (item for properties in listed for item in properties.items()):
+        inner = _parts(given, schema)
+        kind = next((kind.lower() for kind in _texts(inner, "type") if kind != "null"), "any")
+        choices = one_line("|".join(_texts(inner, "enum", "const")), _CHOICES_WIDTH)
+        values = {"array": f"[{choices}]", "object": kind}.get(kind, choices) if choices else kind
+        shown[name] = f"{name}{'' if name in required else '?'}: {values}"
+    names = sorted(shown, key=lambda name: name not in required)
+    return one_line(", ".join(map(shown.__getitem__, names)), _SIGNATURE_WIDTH)
+
+
+def _texts(parts: list[Schema], *keys: str) -> list[str]:
+    """Each text that the parts have under these keys, alone or in a list, once."""
+    values = (part.get(key) for part in parts for key in keys)
+    items = (item for value in values for item in (value if isinstance(value, list) else [value]))
+    return list(dict.fromkeys(item for item in items if isinstance(item, str)))
+
+
 def _line(name: str, parts: list[Schema]) -> str:
-    offered = (part["enum"] if "enum" in part else [part.get("const")] for part in parts)
-    choices = [c for enum in offered if isinstance(enum, list) for c in enum if isinstance(c, str)]
-    label = f"{name} ({one_line(', '.join(dict.fromkeys(choices)), _WIDTH)})" if choices else name
+    choices = ", ".join(_texts(parts, "enum", "const"))
+    label = f"{name} ({one_line(choices, _WIDTH)})" if choices else name
     texts = [part["description"] for part in parts if isinstance(part.get("description"), str)]
     # A long list of choices must not crowd out the description.
     width = _WIDTH + len(label) - len(name)

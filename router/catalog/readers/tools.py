@@ -1,12 +1,15 @@
 """Tool lists: MCP's `tools/list`, and what the APIs of OpenAI, Anthropic and Gemini take."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import is_dataclass
 from typing import Any
 
 from router.basics.errors import CatalogError, describe
 from router.basics.limits import MAX_NESTING
 from router.catalog import values
 from router.catalog.entry import Entry
+from router.catalog.listing import File
 from router.catalog.readers.cells import keyword
 from router.catalog.readers.fields import build_entry, gather
 from router.catalog.readers.reading import Reading
@@ -18,7 +21,7 @@ from router.text.display import one_line
 _ENVELOPES = ("result", "config", "toolConfig")
 _LISTS = ("tools", "functions", "functionDeclarations")
 _WRAPPERS = ("function", "custom", "toolSpec")
-_SCHEMAS = ("inputSchema", "parameters", "parametersJsonSchema")
+_SCHEMAS = ("inputSchema", "parameters", "parametersJsonSchema", "paramsJsonSchema")
 _PLAIN_KEYS = ("name", "title", "description", "type", "annotations")
 _KEYS = by_fold((*_ENVELOPES, *_LISTS, *_WRAPPERS, *_SCHEMAS, *_PLAIN_KEYS, "nextCursor"))
 _IN_PAYLOAD = "payload.schema"
@@ -48,7 +51,7 @@ def read_tools(data: Any, reading: Reading) -> bool:
 
 
 def read_tool_objects(tools: object, reading: Reading) -> None:
-    """The same for dictionaries and the SDKs' own objects."""
+    """The same for dictionaries, dataclasses and the SDKs' own objects."""
     reading.is_list = True
     try:
         data = values.plain_copy(_dumped(tools, 0))
@@ -61,11 +64,28 @@ def read_tool_objects(tools: object, reading: Reading) -> None:
         )
 
 
+def server_entries(server: str, tools: Iterable[Data]) -> tuple[dict[str, Entry], list[str]]:
+    """A live server's tools by name, as entries `server/tool`, and why any could not be read."""
+    reading = Reading(File("", f"{server}.json", ()))
+    for tool in tools:
+        try:
+            place = f"the tool {describe(tool['name'])}"
+            found = _fields(tool, None, place, reading) | {"slug": f"{server}/{tool['name']}"}
+            found["display_name"] = found["display_name"] or tool["name"]
+            reading.entries.append(build_entry(found, reading, place))
+        except CatalogError as error:
+            reading.reject(error)
+    faults = [notice.message for notice in reading.notices]
+    return {entry.invoke: entry for entry in reading.entries}, faults
+
+
 def _dumped(value: Any, depth: int) -> Any:
     if callable(getattr(value, "model_dump", None)):
         return value.model_dump(mode="json", by_alias=True, exclude_none=True)
     if depth > MAX_NESTING or isinstance(value, (str, bytes)):
         return value
+    if is_dataclass(value) and not isinstance(value, type):
+        return dict(_data_fields(value, depth))
     if isinstance(value, Mapping):
         holds = (*_ENVELOPES, *_LISTS, *_WRAPPERS)
         return {
@@ -73,6 +93,14 @@ def _dumped(value: Any, depth: int) -> Any:
             for key, item in value.items()
         }
     return [_dumped(item, depth + 1) for item in value] if isinstance(value, Iterable) else value
+
+
+def _data_fields(tool: Any, depth: int) -> Iterator[tuple[str, Any]]:
+    """A dataclass's fields, less those such as a callback, and a framework's own `kind`."""
+    for name in tool.__dataclass_fields__:
+        with suppress(values.BadValue):
+            if name != "kind" and (value := getattr(tool, name, None)) is not None:
+                yield name, values.plain_copy(_dumped(value, depth + 1))
 
 
 def _page(data: object) -> tuple[Data, list[Any]] | None:
