@@ -28,6 +28,8 @@ _SHAPES: dict[str, type | tuple[type, ...]] = {
 _SHAPE_NAMES = {str: "text", list: "a list", dict: "an object", bool: "true or false"}
 _KEYS = by_fold(_SHAPES)
 _VARIABLE = re.compile(r"\$\{(?:env:)?([^{}]+?)(?::-([^{}]*))?\}")
+# Under these stand MCP's and JSON Schema's own words, which a weak password may happen to be.
+_GRAMMAR = ("type", "required", "resultType")
 _SECRET_NAME = re.compile("auth|cookie|credential|key|pass|secret|token", re.IGNORECASE)
 
 
@@ -58,7 +60,10 @@ class Server:
     def redacted(self, data: Any) -> Any:
         """Text, or JSON data, without the values of `env` and `headers`."""
         if isinstance(data, dict):
-            return {key: self.redacted(value) for key, value in data.items()}
+            return {
+                key: value if key in _GRAMMAR and type(value) is not dict else self.redacted(value)
+                for key, value in data.items()
+            }
         if isinstance(data, list):
             return list(map(self.redacted, data))
         for secret in self.secrets if isinstance(data, str) else ():
@@ -140,6 +145,8 @@ def _server(name: str, keys: dict[str, Any]) -> Server:
     for key, value in env.items():
         hide(key, value)
     for key, value in headers.items():
+        if not (value.isascii() and value.isprintable()):
+            raise CatalogError(f"its header {describe(key)} must be one line of plain ASCII")
         # A server may quote a token without the scheme before it.
         hide(key, value)
         hide(key, value.rpartition(" ")[2])
