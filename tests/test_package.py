@@ -47,9 +47,22 @@ def imports_of(path):
 
 
 def test_it_imports_only_the_standard_library():
-    imported = {name for path in MODULES for name in imports_of(path)}
+    core = [path for path in MODULES if "gateway" not in path.relative_to(ROOT).parts]
+    imported = {name for path in core for name in imports_of(path)}
     assert {name.split(".")[0] for name in imported} - sys.stdlib_module_names == {"router"}
     assert not [name for name in imported if "generator" in name]
+
+
+def test_only_the_servers_flag_imports_the_gateway():
+    importers = {
+        path.relative_to(ROOT / "router").as_posix()
+        for path in MODULES
+        if any(name.startswith("router.gateway") for name in imports_of(path))
+    }
+    assert {p for p in importers if not p.startswith("gateway/")} == {
+        "cli/mcp.py",
+        "cli/convert.py",
+    }
 
 
 def test_imports_point_one_way():
@@ -71,7 +84,7 @@ def test_no_modules_import_each_other_even_late():
         module: {name if name in paths else name.rpartition(".")[0] for name in imports_of(path)}
         for module, path in paths.items()
     }
-    assert "router.api.result" in needs["router.api.router"]
+    assert "router.api.result" in needs["router.api.core"]
     graphlib.TopologicalSorter(needs).prepare()
 
 
@@ -92,22 +105,28 @@ def source(tmp_path_factory):
 
 @pytest.mark.parametrize("way", ["wheel", "git"])
 def test_it_answers_once_installed(source, tmp_path, way):
-    venv.create(tmp_path / "env", with_pip=True)
+    venv.create(tmp_path / "env")
     scripts = tmp_path / "env" / ("Scripts" if os.name == "nt" else "bin")
 
     def run(program, *arguments):
-        return subprocess.check_output(
-            [scripts / program, *arguments], cwd=tmp_path, encoding="utf-8"
-        )
+        options = {"cwd": tmp_path, "encoding": "utf-8", "input": "", "stderr": subprocess.PIPE}
+        return subprocess.check_output([scripts / program, *arguments], **options)
 
     target = f"git+{source.as_uri()}"
     if way == "wheel":
-        run("pip", "wheel", "-q", source)
+        run(sys.executable, "-m", "pip", "wheel", "-q", source)
         target = next(tmp_path.glob("*.whl"))
         packed = zipfile.ZipFile(target).namelist()
         assert all(name.startswith(("router/", "knowledge_router-")) for name in packed)
         assert not [name for name in packed if "generator" in name]
-    run("pip", "install", "-q", target)
+    run(sys.executable, "-m", "pip", "--python", scripts.parent, "install", "-q", target)
     for extra in ([], ["--strategy", "weighted"]):
         answer = run("knowledge-router", "route", "rate limit backoff", *extra)
         assert "1. provider-rate-limit-patterns" in answer
+    # Without the extra, only the gateway is missing.
+    assert run("knowledge-router", "mcp") == ""
+    (tmp_path / "servers.json").write_text('{"mcpServers": {}}')
+    for command in ("mcp", "convert"):
+        with pytest.raises(subprocess.CalledProcessError) as refusal:
+            run("knowledge-router", command, "--servers", "servers.json")
+        assert 'pip install ".[gateway]"' in refusal.value.stderr

@@ -135,7 +135,8 @@ class _Session:
         return result
 
     def _offer(self) -> Message:
-        return {"capabilities": {"tools": {}}, "instructions": self._toolbox.instructions}
+        line = self._toolbox.instructions
+        return {"capabilities": {"tools": {}}, **({"instructions": line} if line else {})}
 
     def _list(self, params: Message) -> Message:
         if params.get("cursor") is not None:

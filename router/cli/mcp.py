@@ -6,37 +6,59 @@ import sys
 from contextlib import redirect_stdout
 from functools import partial
 
-from router.agent.discovery import project_folders, working_folder
-from router.agent.hook import absolute_path
-from router.agent.protocol import serve
+from router.agent import protocol
+from router.agent.discovery import project_folders, tool_permissions, working_folder
+from router.agent.hook import INSTRUCTIONS, absolute_path
+from router.agent.kept_router import KeptRouter
+from router.agent.log import Log
+from router.agent.servers import read_servers, require_sdk
 from router.agent.toolbox import CatalogTools
-from router.catalog.catalog import STRATEGY_NAMES
+from router.api.router import Router
+from router.catalog.catalog import STRATEGY_NAMES, Catalog
 from router.cli.output import OK
+from router.cli.serving import Service
 from router.cli.serving_flags import add_serving_arguments, service_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_serving_arguments(parser, "the strategy's")
-    parser.add_argument("--strategy", choices=STRATEGY_NAMES, help="default: the catalog's")
-    parser.add_argument(
-        "--project", default="", metavar="DIR", help="for a client that starts it elsewhere"
-    )
+    add = parser.add_argument
+    add("--strategy", choices=STRATEGY_NAMES, help="default: the catalog's")
+    add("--project", default="", metavar="DIR", help="for a client that starts it elsewhere")
+    add("--servers", metavar="FILE", help="also find and call the tools of these MCP servers")
 
 
 def run(arguments: argparse.Namespace) -> int:
     folder = working_folder(arguments.project)
     project = project_folders(folder)[-1]
     service = service_of(arguments).placed_in(project)
+    # The servers file is looked for where a catalog would be.
+    (file,) = Service([arguments.servers or ""]).placed_in(project).catalog
     # The paths that a model gives start here.
     os.chdir(folder)
-    hosts = [service.host] if service.host else []
-    open_router = partial(service.open, folder, hosts, arguments.strategy)
+    kept = KeptRouter(lambda paths: service.serve(folder, None, arguments.strategy, paths=paths))
     if service.catalog:
         # A wrong path or scope is told now. Skills may still be installed while the server runs.
-        open_router().route("", scope=service.scope)
+        kept().route("", scope=service.scope)
     locate = partial(absolute_path, project=project, sources=service.catalog)
-    tools = CatalogTools(open_router, service.scope, locate)
-    sink = sys.stdout.buffer
-    with redirect_stdout(sys.stderr):
-        serve(tools, sys.stdin.buffer, sink)
+    has_prompts = not service.no_prompts
+    log = Log(service.log, service.host or "", prompts=has_prompts) if service.log else None
+    options = (service.scope, locate, log, "" if service.no_instructions else INSTRUCTIONS)
+    if not arguments.servers:
+        sink = sys.stdout.buffer
+        with redirect_stdout(sys.stderr):
+            protocol.serve(CatalogTools(kept, *options), sys.stdin.buffer, sink)
+        return OK
+    require_sdk()
+    from router.gateway.serving import serve
+    from router.gateway.tools import GatewayTools
+
+    settings = {} if service.min_confidence is None else {"min_confidence": service.min_confidence}
+    empty = Router(Catalog(), arguments.strategy or "weighted", settings)
+    permissions = partial(tool_permissions, folder, [service.host] if service.host else [])
+    serve(
+        read_servers(file).values(),
+        None if service.no_cache else file,
+        lambda pool: GatewayTools(pool, permissions, empty, kept, *options),
+    )
     return OK

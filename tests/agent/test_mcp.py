@@ -1,14 +1,18 @@
 import asyncio
+import gc
 import json
 import os
 import subprocess
 import sys
+import time
 
 import pytest
-from mcp import ClientSession, StdioServerParameters
-from mcp.client.stdio import stdio_client
 
+from router.agent.kept_router import KeptRouter
 from router.agent.protocol import MAX_MESSAGE_BYTES
+from router.agent.toolbox import CatalogTools
+from router.cli.serving import Service
+from router.index.corpus import Corpus
 from tests.agent.support import PDF_PROMPT, names_in, paths_in, write, write_skill, write_skills
 from tests.cli.running import run
 from tests.support import ROOT
@@ -55,18 +59,19 @@ def skills(project):
     return write_skills(project / ".cursor/skills")
 
 
-def test_the_official_client_finds_reads_and_sees_edits(skills):
+@pytest.mark.parametrize("mode", ["auto", "legacy"])
+def test_the_official_client_finds_reads_and_sees_edits(skills, mode):
+    mcp = pytest.importorskip("mcp")
+
     async def talk():
         command = {"command": sys.executable, "args": ["-m", "router", "mcp"], "env": environment()}
-        async with (
-            stdio_client(StdioServerParameters(**command), sys.__stderr__) as streams,
-            ClientSession(*streams) as session,
-        ):
+        transport = mcp.stdio_client(mcp.StdioServerParameters(**command), sys.__stderr__)
+        async with mcp.Client(transport, mode=mode) as session:
 
             async def say(tool, **arguments):
                 return (await session.call_tool(tool, arguments)).content[0].text
 
-            await session.initialize()
+            assert "language" in session.instructions
             listed = await session.list_tools()
             assert [tool.name for tool in listed.tools] == ["find", "read", "why_not"]
             found = await say("find", problem=PDF_PROMPT)
@@ -215,7 +220,7 @@ def test_namesake_tools_are_read_by_the_slug_on_their_cards(project):
         *(call("read", slug=s) for s in ("run_sql", "main/run_sql")),
     ]
     found, ambiguous, whole = answers(calls, "--catalog", "tools")
-    assert "  slug: main/run_sql" in found[1]
+    assert "  slug: main/run_sql\n  arguments: sql?: string" in found[1]
     assert ambiguous[0]
     assert "'replica/run_sql'" in ambiguous[1]
     assert json.loads(whole[1][whole[1].index("{") :])["inputSchema"] == SCHEMA
@@ -228,15 +233,65 @@ def test_a_wrong_catalog_stops_it_at_once_but_an_empty_project_does_not():
     assert "no skills, agents or commands" in text
 
 
-def test_calls_leave_no_descriptors_open(project):
-    resource = pytest.importorskip("resource")
-    write_skills(project / ".claude/skills")
-    done = subprocess.run(
-        [sys.executable, "-m", "router", "mcp"],
-        input="\n".join([json.dumps(call("find", problem=PDF_PROMPT))] * 80).encode(),
-        capture_output=True,
-        env=environment(),
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (24, 24)),
-    )
-    texts = [json.loads(line)["result"]["content"][0]["text"] for line in done.stdout.splitlines()]
-    assert [names_in(text)[:1] for text in texts] == [["pdf-forms"]] * 80
+def test_the_line_of_instructions_can_be_left_to_the_hook(skills):
+    (greeted,) = exchange([greeting()], "--no-instructions")
+    assert "instructions" not in greeted["result"]
+
+
+def test_a_search_is_never_refused_as_conversation(project):
+    skills = write_skills(project / "skills")
+    write_skill(skills, "git-blame", "Show which commit and author last changed each line.")
+    asked = {
+        "who last changed this line": "git-blame",
+        "ok thanks, can you do the changelog please": "release-notes",
+        "why is this so slow": "query-tuning",
+    }
+    said = answers([call("find", problem=problem) for problem in asked], "--catalog", skills)
+    assert [names_in(text)[:1] for _, text in said] == [[slug] for slug in asked.values()]
+
+
+@pytest.mark.parametrize("flags", [(), ("--no-prompts",)])
+def test_the_log_has_searches_and_reads(skills, project, flags):
+    calls = [
+        call("find", problem=PDF_PROMPT, limit=1),
+        call("read", slug="pdf-forms"),
+        call("read", slug="missing"),
+        call("find", problem="zzqx"),
+    ]
+    answers(calls, "--log", "log.jsonl", *flags)
+    found, read, missed = map(json.loads, (project / "log.jsonl").read_text().splitlines())
+    assert (found["event"], found["found"]) == ("search", ["pdf-forms"])
+    assert (read["slug"], read["how"]) == ("pdf-forms", "read")
+    assert (missed["found"], missed.get("problem")) == ([], None if flags else "zzqx")
+    ((is_error, text),) = answers(calls[:1], "--log", str(skills))
+    assert (is_error, names_in(text)) == (False, ["pdf-forms"])
+
+
+@pytest.mark.skipif(not os.path.isdir("/proc/self/fd"), reason="counts Linux's descriptors")
+def test_edits_between_calls_leave_no_descriptors_or_indexes_behind(skills, project):
+    def held():
+        gc.collect()
+        return sum(isinstance(thing, Corpus) for thing in gc.get_objects())
+
+    opened = []
+
+    def open_for(paths):
+        opened.append(len(os.listdir("/proc/self/fd")))
+        return Service().serve(str(project), paths=paths)
+
+    tools = CatalogTools(KeptRouter(open_for), {}, str, None, "")
+    before = held()
+    # Nothing may wait for the collector.
+    gc.disable()
+    try:
+        for number in range(12):
+            write_skill(skills, "dns-records", f"Change DNS records in zone{number}.")
+            # A file written within one tick of the clock cannot be known to be unchanged.
+            time.sleep(0.03)
+            for _ in range(5):
+                assert f"zone{number}." in tools.call("find", {"problem": "change DNS records"})
+    finally:
+        gc.enable()
+    assert 12 <= len(opened) < 30
+    assert max(opened) <= opened[0]
+    assert held() <= before + 1
