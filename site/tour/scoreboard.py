@@ -41,9 +41,10 @@ def scoreboard(before: Answers | None, after: Answers, unedited: Answers) -> Htm
     ]
     listed = ("wrong",) if before is None else ("fixed", "broke")
     by_step, by_edits = _lines(before, after, listed), _lines(unedited, after, ("fixed", "broke"))
+    out_of = f"the first {len(PROBLEMS)}" if before is None else f"{len(PROBLEMS)} right"
     was = f"What your edits did (it was {len(solved(unedited))} of {len(PROBLEMS)})"
     return join(
-        el("p", el("b", len(solved(after))), f" of {len(PROBLEMS)} right", class_="tally"),
+        el("p", el("b", len(solved(after))), f" of {out_of}", class_="tally"),
         el("div", tiles, class_="tiles"),
         el(
             "div",

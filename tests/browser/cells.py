@@ -26,5 +26,12 @@ def click(scope, name):
     scope.get_by_role("button", name=name, exact=True).click()
 
 
+def reset(page):
+    for cell in page.locator(".cell").all():
+        if cell.get_by_role("button", name="Reset").is_visible():
+            click(cell, "Reset")
+            settle(page)
+
+
 def code_of(cell):
     return cell.locator("textarea").input_value()

@@ -7,29 +7,19 @@ import pytest
 
 from builder.examples import with_cells
 from builder.manual import all_pages
-from tests.browser.cells import ENDLESS, click, code_of, run, shown, start
-from tests.browser.support import HOSTILE, Visitor, assert_accessible, reload
+from tests.browser.cells import ENDLESS, click, code_of, reset, run, shown, start
+from tests.browser.support import HOSTILE, assert_accessible, reload
 
 WITH_EXAMPLES = [
     p.url for p in all_pages() if "data-example" in with_cells(p.source.read_text("utf-8"))
 ]
 
 
-@pytest.fixture(scope="module")
-def reader(browser, site):
-    visitor = Visitor(browser, site)
-    yield visitor.open("python.html")
-    visitor.leave()
-
-
 @pytest.fixture
-def cell(reader):
+def cell(regular):
     """The first example of a page that these tests share."""
-    first = reader.locator(".cell").first
-    yield first
-    if first.get_by_role("button", name="Reset").is_visible():
-        click(first, "Reset")
-        shown(first)
+    yield regular.revisit("python.html").locator(".cell").first
+    reset(regular.page)
 
 
 @pytest.mark.parametrize("url", WITH_EXAMPLES)
@@ -45,10 +35,10 @@ def test_every_example_that_offers_to_run_prints_what_the_page_shows(visitor, ur
         assert doctest.OutputChecker().check_output(expected or "...", tidy, doctest.ELLIPSIS)
 
 
-def test_an_edit_runs_and_later_examples_build_on_it(cell, reader):
+def test_an_edit_runs_and_later_examples_build_on_it(cell):
     original, (printed, _) = code_of(cell), shown(cell)
     assert run(cell, "import statistics\nanswer = statistics.mean([41, 43])") == ("", "")
-    later = reader.locator(".cell").nth(1)
+    later = cell.page.locator(".cell").nth(1)
     assert run(later, "print(answer)") == ("42\n", "")
     assert "ZeroDivisionError" in run(cell, "1 / 0")[1]
     assert run(later) == ("42\n", "")
@@ -60,13 +50,13 @@ def test_an_edit_runs_and_later_examples_build_on_it(cell, reader):
     assert shown(later)[1] == ""
 
 
-def test_a_mistake_shows_its_own_lines_and_none_of_the_sites(cell, reader):
+def test_a_mistake_shows_its_own_lines_and_none_of_the_sites(cell):
     printed, error = run(cell, "def half(n):\n    return n / 0\n\nprint('before')\nhalf(4)")
     assert printed == "before\n"
     assert 'File "this example", line 2, in half\n    return n / 0' in error
     assert error.endswith("ZeroDivisionError: division by zero\n")
     assert "runner" not in error
-    assert_accessible(reader)
+    assert_accessible(cell.page)
 
 
 @pytest.mark.parametrize(
@@ -104,13 +94,13 @@ def test_an_endless_loop_can_be_stopped_even_if_it_prints(cell):
     assert run(cell, "print(1)") == ("1\n", "")
 
 
-def test_a_corrected_loop_runs_without_being_stopped_first(cell, reader):
+def test_a_corrected_loop_runs_without_being_stopped_first(cell):
     start(cell, f"print('looping')\n{ENDLESS}")
     cell.locator(".printed").get_by_text("looping").wait_for()
     assert run(cell, "print(2)") == ("2\n", "")
 
 
-def test_the_keyboard_indents_runs_and_leaves(cell, reader):
+def test_the_keyboard_indents_runs_and_leaves(cell):
     box = cell.locator("textarea")
     box.fill("")
     box.press_sequentially("if True:\nprint(1)\n")
@@ -120,7 +110,7 @@ def test_the_keyboard_indents_runs_and_leaves(cell, reader):
     assert code_of(cell) == "if True:\n    print(1)\nprint(2)"
     assert shown(cell) == ("1\n2\n", "")
     box.press("Escape")
-    reader.keyboard.press("Tab")
+    cell.page.keyboard.press("Tab")
     assert cell.locator("button:focus").inner_text() == "Run"
 
 

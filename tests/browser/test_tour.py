@@ -2,28 +2,18 @@
 
 import pytest
 
-from tests.browser.cells import ENDLESS, click, code_of, run, shown, start
+from tests.browser.cells import ENDLESS, click, code_of, reset, run, shown, start
 from tests.browser.support import HOSTILE, Visitor, assert_accessible, attributes, settle
 from tour.running import STEPS
 
 TALLIES = ["4", "5", "6", "7", "8", "10", "12"]
 
 
-@pytest.fixture(scope="module")
-def tourist(browser, site):
-    visitor = Visitor(browser, site)
-    yield visitor.open("tour.html")
-    visitor.leave()
-
-
 @pytest.fixture
-def tour(tourist):
+def tour(regular):
     """The page that these tests share, with its code put back afterwards."""
-    yield tourist
-    for cell in tourist.locator(".cell").all():
-        if cell.get_by_role("button", name="Reset").is_visible():
-            click(cell, "Reset")
-            settle(tourist)
+    yield regular.revisit("tour.html")
+    reset(regular.page)
 
 
 def bench(page, name):
