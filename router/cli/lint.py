@@ -11,6 +11,7 @@ from router.cli.github import annotation
 from router.cli.output import FAILED, OK, emit, emit_document, emit_json
 from router.cli.sources import add_source_arguments, progress_line, survey_sources
 from router.lint import LEVELS, in_order, lint
+from router.lint.host_list import host_notices
 from router.lint.skill_files import skill_file_notices
 from router.text.display import counted, one_line
 
@@ -67,6 +68,7 @@ def run(arguments: argparse.Namespace) -> int:
             max(arguments.most_ranked, 0),
         )
     findings += skill_file_notices(loaded.catalog, loaded.origins)
+    findings += host_notices(arguments.host, loaded.catalog) if arguments.host else ()
     findings = in_order(
         one._replace(level="info")
         if one.level == "warning" and one.code in arguments.allow
@@ -111,9 +113,9 @@ def _chosen(findings: list[Notice], least: str, is_brief: bool) -> tuple[list[No
     for one in findings:
         seen[one.code] += one.level == "warning" and not one.code.startswith("spec-")
         is_repeat = is_brief and seen[one.code] > _WARNINGS_OF_A_KIND
-        (hidden if is_repeat or LEVELS.index(one.level) > LEVELS.index(least) else shown).append(
-            one
-        )
+        # --host asks for that one, even if all is well.
+        is_slight = LEVELS.index(one.level) > LEVELS.index(least) and one.code != "host-drops"
+        (hidden if is_repeat or is_slight else shown).append(one)
     return shown, hidden
 
 

@@ -15,10 +15,10 @@ from router.text.words import term_of, terms, words
 _ADVICE = "Name and describe it by what is particular to its job."
 _WORDS_TRIED = 6
 _LONGEST_READ = 2_000
-# One word is tried in a sentence, since nobody types it alone.
-_SENTENCE = "now let me see that one {}"
+# Words are tried in a sentence, since nobody types them alone.
+_SENTENCE = "now let me see {}"
 # Shares of ordinary prompts, were words independent. Those of one topic meet far more often.
-_MANY, _NEGLIGIBLE = 0.0035, 0.0002
+_MANY, _NEGLIGIBLE = 0.0025, 0.0002
 # Two words that make a name go together: "code review" is in this share of prompts with "review".
 _TOGETHER = 0.3
 # A description is all everyday words if it has this many, and their mean share is this high.
@@ -59,7 +59,7 @@ def _drawing(
         if math.fsum(chances[probe] for probe in (*drawing, *untried)) < _MANY:
             return []
         probe = untried.pop()
-        problem = " ".join(probe) if len(probe) > 1 else _SENTENCE.format(*probe)
+        problem = _SENTENCE.format(" ".join(probe))
         rows = hook.route(problem, limit=3, scope=entry.scope or None).rows
         drawing += [probe] * any(row.slug == entry.slug for row in rows)
     return drawing

@@ -260,3 +260,27 @@ def test_an_entry_that_ordinary_prompts_would_draw(name, description, said):
     assert codes(found) == ["eager"] * bool(said)
     assert all(said in finding.message for finding in found)
     assert lint(router.edited([entry | {"pinned": True}])) == []
+
+
+def test_a_host_that_will_drop_descriptions(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def said(host):
+        findings = run("lint", "skills", "--host", host, "--most-ranked", 0, "--json").json
+        (one,) = [f for f in findings["findings"] if f["code"] == "host-drops"]
+        return one["level"], int(one["message"].split("about ")[1].split()[0]), one["message"]
+
+    def add(name, length):
+        (tmp_path / "skills" / name).mkdir(parents=True)
+        text = f"---\nname: {name}\ndescription: {name.ljust(length, 'x')}\n---\n"
+        (tmp_path / "skills" / name / "SKILL.md").write_text(text)
+
+    add("long", 1959)
+    assert said("claude")[:2] == ("info", 0)
+    assert "will drop about 0 of 1 description" in run("lint", "skills", "--host", "claude").out
+    assert said("copilot")[:2] == ("warning", 1)
+    assert "refuses 1 skill for length" in said("copilot")[2]
+    for number in range(50):
+        add(f"s{number}", 1000)
+    assert said("copilot")[1] > said("claude")[1] > 20
+    assert said("gemini")[:2] == ("info", 0)
