@@ -18,6 +18,7 @@ COMMANDS = {
     "route": "rank a catalog's entries for a problem",
     "why-not": "say why an entry was or was not picked, and what would change that",
     "evaluate": "measure routing on your own labelled problems",
+    "report": "say from a log of real use which cards were followed, and what was missed",
     "evaluate-fixtures": "run a fixture, or a folder of them",
     "lint": "find what keeps entries from being loaded or found",
     "convert": "write any source as catalog JSON",

@@ -13,6 +13,7 @@ from router.catalog import Catalog, Entry
 from router.catalog.catalog import STRATEGY_NAMES
 from router.catalog.files import parse_json, read_text
 from router.cli import options
+from router.cli.as_hook import as_hook
 from router.cli.github import annotation
 from router.cli.output import FAILED, OK, emit, emit_document, emit_json, warn
 from router.cli.sources import open_catalog
@@ -21,6 +22,7 @@ from router.evaluation.calibration import calibrate
 from router.evaluation.files import load_queries
 from router.evaluation.gates import Gates
 from router.evaluation.queries import Labelled
+from router.evaluation.scoring import Ask, ask_router
 from router.render.evaluation import miss_sentence, render_reports
 from router.text.display import one_line
 
@@ -62,15 +64,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    ask = as_hook(arguments)
     catalog = open_catalog(arguments)
     warnings: list[str] = []
     queries = load_queries(arguments.queries or (), catalog, arguments.skill, warnings.append)
     routers = _routers(catalog, arguments)
     _check(arguments, routers)
     gates = Gates(arguments.fail_under, arguments.max_false_routes, arguments.max_broken)
-    gates.check(queries, arguments.baseline is not None, False)
+    gates.check(queries, arguments.baseline is not None, ask is not ask_router)
     baseline = _open_baseline(arguments)
-    reports = [_evaluate(router, queries, baseline, gates, arguments) for router in routers]
+    reports = [_evaluate(router, queries, ask, baseline, gates, arguments) for router in routers]
     for report in reports:
         report["warnings"][:0] = warnings
     for warning in reports[0]["warnings"][:_WARNINGS_SHOWN]:
@@ -174,26 +177,34 @@ def _open_baseline(arguments: argparse.Namespace) -> Catalog | dict[str, Any] | 
 def _evaluate(
     router: Router,
     queries: Sequence[Labelled],
+    ask: Ask,
     baseline: Catalog | dict[str, Any] | None,
     gates: Gates,
     arguments: argparse.Namespace,
 ) -> dict[str, Any]:
-    def answers_of(asked: Router) -> list[scoring.Answer]:
-        return scoring.answer_all(asked, queries, options.route_options(arguments), arguments.k)
+    def answers_of(asked: Router, problems: Sequence[Labelled] = queries) -> list[scoring.Answer]:
+        shared = options.route_options(arguments)
+        return scoring.answer_all(asked, problems, shared, arguments.k, ask)
 
     answers = answers_of(router)
     report = scoring.report(router, answers, arguments.k)
+    if ask is not ask_router:
+        report |= {"host": arguments.host, "min_confidence": router.settings.min_confidence}
     if isinstance(baseline, Catalog):
         earlier = answers_of(Router(baseline, router.strategy, router.settings))
         report["baseline"] = scoring.compare([a.to_dict() for a in earlier], report["cases"])
     elif baseline:
         cases = baseline.get(router.strategy, next(iter(baseline.values())))
+        if any(("wrong_cards" in case) == (ask is ask_router) for case in cases):
+            raise RouteError("only one of the baseline and this run has --host; save it again")
         report["baseline"] = scoring.compare(cases, report["cases"])
     if arguments.calibrate and router.strategy == "weighted":
         among = report["should_not_match_count"]
         most = gates.false_routes_allowed(among)
         share = most and most / max(among, 1)
-        unfiltered = answers_of(router.using(min_confidence=0))
+        # With no threshold, early weak cards would be remembered in place of later strong ones.
+        apart = [query._replace(conversation="") for query in queries]
+        unfiltered = answers_of(router.using(min_confidence=0), apart)
         report["calibration"] = calibrate(unfiltered, arguments.k, share)
     if arguments.trec_run:
         try:

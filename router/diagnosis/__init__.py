@@ -59,7 +59,7 @@ def diagnose(
         reason = f"{notice.path} was not loaded: {notice.message}. {notice.mend}".strip()
         return Diagnosis(slug, fate.FILE_NOT_LOADED, reason)
 
-    wordings = _wordings(options.get("wording"))
+    wordings = [] if options.get("wording") is None else _wordings(options["wording"])
     queries = _labelled(router, slug, options.get("queries"))
     unwanted = options.get("unwanted")
     if unwanted is None:
@@ -132,11 +132,11 @@ def _withheld_remark(trial: Trial) -> str:
 
 
 def _wordings(given: object) -> list[str]:
-    listed = [] if given is None else given if isinstance(given, (list, tuple)) else [given]
+    listed: list[Any] = list(given) if isinstance(given, (list, tuple)) else [given]
     for text in listed:
         if not isinstance(text, str) or not text.strip():
             raise RouteError(f"the wording to try must be some text, not {describe(text)}")
-    return list(listed)
+    return listed
 
 
 def _labelled(router: BaseRouter, slug: str, given: object) -> Sequence[Labelled]:

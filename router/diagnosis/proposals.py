@@ -56,7 +56,7 @@ def _past_filters(trial: Trial) -> Iterator[Proposal]:
 
 
 def _past_globs(trial: Trial) -> Iterator[Proposal]:
-    path = _GLOB_SYMBOL.sub("?", "/".join(path_segments(trial.options["paths"][0])))
+    path = _GLOB_SYMBOL.sub("?", "/".join(path_segments("".join(trial.options["paths"][:1]))))
     if path:
         yield Proposal(f'add the glob "{path}"', {"globs": [*trial.entry.globs, path]})
     yield Proposal("route without paths", option_changes={"paths": None})

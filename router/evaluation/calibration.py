@@ -38,8 +38,16 @@ class _Trade:
         answerable = [answer for answer in answers if answer.query.relevant]
         refusable = [answer for answer in answers if not answer.query.relevant]
         self.answerable, self.refusable = len(answerable), len(refusable)
-        self._right = _Survivors((a.confidences[0], 1) for a in answerable if a.is_right)
-        self._false = _Survivors((a.confidences[0], 1) for a in refusable if not a.is_right)
+        self._right = _Survivors(
+            (a.confidences[0], 1)
+            for a in answerable
+            if a.ranked and a.ranked[0] in a.query.relevant
+        )
+        self._false = _Survivors(
+            (a.confidences[a.ranked.index(a.query.unwanted or a.ranked[0])], 1)
+            for a in refusable
+            if not a.is_right
+        )
         self._recalled = _Survivors(
             (confidence, 1 / len(answer.query.relevant))
             for answer in answerable

@@ -6,6 +6,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
+from router.basics.errors import CatalogError
+from router.catalog.files import decode
+
 _SLUGS_UNDER = {"prompt": "suggested", "failure": "suggested", "search": "found", "use": "slug"}
 _TYPES = {"paths": list, "scope": dict} | dict.fromkeys(
     ("problem", "host", "conversation", "time", "how"), str
@@ -33,7 +36,7 @@ class LogFile(NamedTuple):
     """`foreign` has the lines that are torn or another program's, by number."""
 
     events: list[Event]
-    foreign: dict[int, str]
+    foreign: dict[int, bytes]
 
 
 class Turn(NamedTuple):
@@ -50,13 +53,12 @@ class Turn(NamedTuple):
 
 
 def read_log(data: bytes, file: str) -> LogFile:
-    # A line may be torn within a character, which must not change how the others are read.
-    is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    lines = data.decode("utf-16" if is_wide else "utf-8", "replace").split("\n")
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        data = decode(data, file).encode()
     log = LogFile([], {})
     latest: dict[str, Event] = {}
-    for number, line in enumerate(lines, 1):
-        if event := _event(line.lstrip("\ufeff"), file, number):
+    for number, line in enumerate(data.splitlines(), 1):
+        if event := _event(line, file, number):
             host = event.fields.get("host", "")
             event = event._replace(conversation=_conversation(event, latest.get(host)))
             if event.kind != "use" or host not in latest:
@@ -121,12 +123,13 @@ def labels_from_use(log: LogFile) -> Iterator[tuple[int, dict[str, list[str]]]]:
                 yield turn.event.line, {"relevant": relevant, "allowed": allowed}
 
 
-def _event(line: str, file: str, number: int) -> Event | None:
+def _event(line: bytes, file: str, number: int) -> Event | None:
     try:
-        fields = json.loads(line)
+        # Line by line, since one that is torn within a character must not spoil the others.
+        fields = json.loads(decode(line, file))
         kind = fields.get("event", "prompt")
         slugs = [fields["slug"]] if kind == "use" else fields[_SLUGS_UNDER[kind]]
-    except (ValueError, RecursionError, AttributeError, KeyError, TypeError):
+    except (CatalogError, ValueError, RecursionError, AttributeError, KeyError, TypeError):
         return None
     is_sound = (
         isinstance(slugs, list)
