@@ -58,7 +58,6 @@ class Row:
         account: Account | Callable[[int], Account],
         confidence: float | None = None,
         section: Section | Callable[[int], Section | None] | None = None,
-        **_unused: object,
     ) -> None:
         """`account` and `section` may be functions of the position, called when first read."""
         self.entry = entry
