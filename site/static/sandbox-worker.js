@@ -1,6 +1,7 @@
 // Python for a visitor's code. It has no origin and no network, so the page sends it every file.
 const NOWHERE = "https://sandbox.invalid/";
 const MOST_PRINTED = 20_000;
+const LOT = 100;
 
 async function start(files) {
   const refuse = self.fetch;
@@ -22,13 +23,18 @@ async function start(files) {
 function listen(pyodide, port) {
   const runner = pyodide.pyimport("runner");
   const decoder = new TextDecoder();
-  let room;
-  // An endless loop that prints must not flood the page.
+  let room, writes, held;
+  function send() {
+    if (held) port.postMessage({ printed: held });
+    held = "";
+  }
+  // An endless loop that prints must not flood the page, so after the first lines they go in lots.
   function write(bytes) {
     if (room > 0) {
       const printed = decoder.decode(bytes, { stream: true }).slice(0, room);
       room -= printed.length;
-      port.postMessage({ printed: room > 0 ? printed : `${printed}\n… and more, which is not shown.\n` });
+      held += room > 0 ? printed : `${printed}\n… and more, which is not shown.\n`;
+      if (++writes < LOT || writes % LOT === 0 || room <= 0) send();
     }
     return bytes.length;
   }
@@ -36,9 +42,11 @@ function listen(pyodide, port) {
   pyodide.setStderr({ write });
   pyodide.runPython("sys.stdout.reconfigure(line_buffering=True)");
   port.onmessage = ({ data: { name, given } }) => {
-    room = MOST_PRINTED;
+    [room, writes, held] = [MOST_PRINTED, 0, ""];
     try {
-      port.postMessage(JSON.parse(runner.call(name, JSON.stringify(given))));
+      const answer = JSON.parse(runner.call(name, JSON.stringify(given)));
+      send();
+      port.postMessage(answer);
     } catch (error) {
       port.postMessage({ failure: `Python crashed: ${error.message}` });
     }

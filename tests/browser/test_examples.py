@@ -36,7 +36,7 @@ def test_every_example_that_offers_to_run_prints_what_the_page_shows(visitor, ur
 
 
 def test_an_edit_runs_and_later_examples_build_on_it(cell):
-    original, (printed, _) = code_of(cell), shown(cell)
+    original, (printed, _) = code_of(cell), run(cell)
     assert run(cell, "import statistics\nanswer = statistics.mean([41, 43])") == ("", "")
     later = cell.page.locator(".cell").nth(1)
     assert run(later, "print(answer)") == ("42\n", "")
@@ -80,6 +80,10 @@ def test_output_stays_text(cell):
     assert HOSTILE in printed
     assert HOSTILE in error
     assert cell.locator("img, script").count() == 0
+
+
+def test_long_output_arrives_whole(cell):
+    assert run(cell, "for n in range(250): print(n)")[0].split() == [str(n) for n in range(250)]
 
 
 def test_an_endless_loop_can_be_stopped_even_if_it_prints(cell):

@@ -101,7 +101,7 @@ def test_a_mistake_or_a_loop_leaves_the_last_results(tour):
     assert run(bench(tour, "parts").locator(".cell")) == ("", "")
 
 
-def test_markup_from_a_visitors_code_only_draws(tour):
+def test_markup_from_a_visitors_code_only_draws(tour, regular):
     planted = f'{HOSTILE}<a href="#">a</a><form><input name="remove"></form><b onclick="">kept</b>'
     cell = bench(tour, "substring").locator(".cell")
     once = f"""
@@ -115,3 +115,5 @@ page.overview = planted"""
     assert overview.locator("*").evaluate_all("(all) => all.map((e) => e.outerHTML)") == [
         "<b>kept</b>"
     ]
+    # The browser remarks on a handler as it parses one, before the filter drops it.
+    regular.complaints = [line for line in regular.complaints if "inline event handler" not in line]
