@@ -23,6 +23,7 @@ from router.strategies.weighted.explaining import in_whole_points, leaf, marked
 from router.strategies.weighted.fields import FIELDS, SHORT_FIELDS, Weighed
 from router.strategies.weighted.traits import TRAITS
 from router.strategies.weighted.weights import K1
+from router.text.passage import line_with
 from router.text.words import is_unspaced, term_of
 
 Factor = tuple[str, float]
@@ -124,7 +125,8 @@ class Bm25f:
                     leaf("the field's weight", weighed.weight),
                     leaf(f"length: {length} words, usually {usual:.1f}", damping[length]),
                 )
-                evidence = marked(weighed, self.corpus.entries[position], [term.term])
+                text = line_with(term.term, weighed.texts(self.corpus.entries[position]))
+                evidence = marked(weighed, text, term.term)
                 yield Explanation.product(f"in the {weighed.label}", factors, **evidence)
 
     def _scored(self, weighed: Weighed) -> ScoredField:

@@ -1,6 +1,6 @@
 """The pieces of which every explanation here is made."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import pairwise
 from typing import Any
@@ -8,11 +8,12 @@ from typing import Any
 from router.catalog.entry import Entry
 from router.model.explanation import Explanation
 from router.strategies.weighted.fields import SHORT_FIELDS, Weighed
-from router.text.passage import Passage, line_with
+from router.text.passage import Passage
 from router.text.words import terms
 
 leaf = Explanation.leaf
 _passage = lru_cache(maxsize=64)(Passage)
+_pairs = lru_cache(maxsize=64)(lambda text: frozenset(pairwise(terms(text))))
 
 
 def in_whole_points(
@@ -25,25 +26,13 @@ def in_whole_points(
     return Explanation(says, "sum", points, children, detail)
 
 
-def marked(weighed: Weighed, entry: Entry, wanted: Sequence[str]) -> dict[str, Any]:
-    """A node's evidence: the first of a field's texts that has a term, with the term marked."""
-    text = line_with(wanted[0], weighed.texts(entry))
-    return excerpt(weighed, text, wanted)
+def marked(weighed: Weighed, text: str, *wanted: str) -> dict[str, Any]:
+    """A node's evidence: an excerpt of a field's text, with some terms marked."""
+    found = {"tier": weighed.tier, "words": _passage(text).spellings(wanted)}
+    return _passage(text).marked(weighed.label, wanted) | found
 
 
 def marked_pair(entry: Entry, *pair: str) -> dict[str, Any]:
-    """The same for two terms that stand side by side."""
+    """The same for the first text in which two terms stand side by side."""
     texts = ((weighed, text) for weighed in SHORT_FIELDS for text in weighed.texts(entry))
-    weighed, text = next((weighed, text) for weighed, text in texts if pair in _pairs(text))
-    return excerpt(weighed, text, pair)
-
-
-def excerpt(weighed: Weighed, text: str, wanted: Sequence[str]) -> dict[str, Any]:
-    passage = _passage(text)
-    found = {"tier": weighed.tier, "words": passage.spellings(wanted)}
-    return passage.marked(weighed.label, wanted) | found
-
-
-@lru_cache(maxsize=64)
-def _pairs(text: str) -> frozenset[tuple[str, ...]]:
-    return frozenset(pairwise(terms(text)))
+    return next(marked(weighed, text, *pair) for weighed, text in texts if pair in _pairs(text))

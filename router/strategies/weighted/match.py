@@ -86,6 +86,5 @@ class Match:
 
 def asked_by(term: Term) -> float:
     """What a term adds to the problem's worth. Another spelling asks for nothing more."""
-    # Half of all pairs of Chinese characters straddle two words, so no entry could have them.
-    is_asked = term.how == "exact" and (term.holders or not is_unspaced(term.word))
-    return term.worth if is_asked else 0
+    is_chance = not term.holders and is_unspaced(term.word)
+    return term.worth * (term.how == "exact") * (weights.UNKNOWN_PAIR if is_chance else 1)

@@ -28,7 +28,7 @@ class Scores:
         parts = (Match(wording, index, meaning) for wording in request.parts)
         self._parts = [(part, Totals(part.columns, allowed)) for part in parts]
         self._totals = Totals([*self.whole.columns, *self._best_parts()], allowed)
-        self.places = best_places(self.whole, request.text, self._totals.ranked(), allowed)
+        self.places = best_places(self.whole, request.problem, self._totals.ranked(), allowed)
         self.lifts: dict[int, list[Lift]] = {}
         self.discounts = [each for signal in signals.DISCOUNTS for each in signal(self)]
         # The best entry for each part that has a good one.

@@ -6,24 +6,16 @@ from itertools import islice
 from typing import NamedTuple, Protocol
 
 from router.index.mask import Mask
-from router.lexicon import english
-from router.lexicon.table import CHANGES
+from router.lexicon.table import CHANGES, READS
+from router.lexicon.verbs import effect_asked
 from router.strategies.weighted import traits, weights
 from router.strategies.weighted.bm25f import Term
 from router.strategies.weighted.match import Match
-from router.strategies.weighted.query import Request, names_in
+from router.strategies.weighted.query import Request
 from router.strategies.weighted.sections import Place
-from router.strategies.weighted.traits import TRAITS, name_key
-from router.text.patterns import lazy_pattern
+from router.strategies.weighted.traits import TRAITS
+from router.text.names import name_key, names_in
 from router.text.words import words
-
-_POLITE = r"\W*(?:(?:hi|hey|ok|okay|and|so|but|please|can|could|you|tell|me|i|to|want|need)\W+)*"
-_OPENING = lazy_pattern(rf"{_POLITE}(\w+)")
-_ASKS_WHAT_IS = lazy_pattern(
-    rf"{_POLITE}(?:which|what|who|whose|where|when|is|are|was|were|does|did|has|have|any"
-    r"|do (?:i|we|they)|how (?:many|much|long|big|old|often))\b"
-    r"(?![^.?!]*\b(?:can|could|should|would|shall|way|possible)\b)"
-)
 
 
 class Discount(NamedTuple):
@@ -74,15 +66,14 @@ def not_for(scores: Standing) -> Iterator[Discount]:
 
 
 def read_or_write(scores: Standing) -> Iterator[Discount]:
-    """ "Which snapshots do we have?" would get the tool that deletes them, and the reverse."""
-    own, index = scores.whole.wording.own.lower()[:1_000], scores.whole.index
-    opening = "".join(_OPENING.findall(own)[:1])
-    if _is_order(opening):
-        says = f"{opening!r} asks for a change, and this entry only reads"
-        yield Discount(index.those(traits.ONLY_READS), weights.READER, opening, "only reads", says)
-    elif _ASKS_WHAT_IS.match(own) and not any(map(_is_order, english().words(own))):
+    """A question about snapshots would get the tool that deletes them, and the reverse."""
+    (asked, word), index = effect_asked(scores.whole.wording.own), scores.whole.index
+    if asked == CHANGES:
+        says = f"{word!r} asks for a change, and this entry only reads"
+        yield Discount(index.those(traits.ONLY_READS), weights.READER, word, "only reads", says)
+    elif asked == READS:
         says = "the problem only asks what there is, and this entry changes things"
-        yield Discount(index.those(traits.WRITES), weights.WRITER, opening, "writes", says)
+        yield Discount(index.those(traits.WRITES), weights.WRITER, word, "writes", says)
 
 
 def deprecated(scores: Standing) -> Iterator[Discount]:
@@ -137,11 +128,6 @@ def named_outright(scores: Standing) -> Iterator[Lift]:
                 # A slug spelled to the letter comes before an entry with the same words.
                 to = scores.score(position) + (best + 1) * (2 if name == entry.slug else 1)
                 yield Lift(position, to, name, "named", f"{name!r} names this entry outright")
-
-
-def _is_order(word: str) -> bool:
-    # "Deleted" and "updates" ask for nothing.
-    return english().verb(word) == CHANGES and not word.endswith(("ed", "s"))
 
 
 # In the order in which they apply.

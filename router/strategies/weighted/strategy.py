@@ -20,7 +20,8 @@ from router.strategies.weighted.query import Request, read_request
 from router.strategies.weighted.ranking import WeightedRanking
 from router.strategies.weighted.scores import Scores
 from router.strategies.weighted.settings import DEFAULT_LIMIT, WeightedSettings
-from router.strategies.weighted.traits import NAMED, TRAITS, name_key
+from router.strategies.weighted.traits import NAMED, TRAITS
+from router.text.names import name_key
 from router.text.stopwords import STOPWORDS
 from router.text.words import forget_catalog_words, terms, words
 
@@ -89,7 +90,7 @@ class Weighted(Strategy[WeightedSettings]):
         return bool(self._index(run).having(TRAITS, NAMED + name_key(text)))
 
     def _index(self, run: Run) -> Bm25f:
-        return self.corpus.derived(_indexes)[run.visible.flags, run.query.include_notes]
+        return self.corpus.derived(_indexes)[run.visible, run.query.include_notes]
 
     @cached_property
     def _meaning(self) -> Meaning | None:
@@ -100,12 +101,9 @@ class Weighted(Strategy[WeightedSettings]):
         return self.corpus.derived(ModelMeaning)
 
 
-def _indexes(corpus: Corpus) -> BoundedCache[tuple[bytes, bool], Bm25f]:
+def _indexes(corpus: Corpus) -> BoundedCache[tuple[Mask, bool], Bm25f]:
     """By who is visible, and whether notes count."""
-    return corpus.cache(
-        lambda key: Bm25f(corpus, Mask(int.from_bytes(key[0], "little"), corpus.size), key[1]),
-        lambda _: 5_000 + 20 * corpus.size,
-    )
+    return corpus.cache(lambda key: Bm25f(corpus, *key), lambda _: 5_000 + 20 * corpus.size)
 
 
 def _words_read(request: Request) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 # Reading the problem.
 ASIDE = 0.3  # a word that is pasted, or in a path or an address
 BARE_NUMBER = 0.3  # the specificity of a small number, a year or a single letter
+UNKNOWN_PAIR = 0.25  # two Chinese characters that no entry has; half of such pairs are no word
 MOST_PARTS = 12
 FEWEST_TERMS_IN_A_PART = 2
 
