@@ -78,7 +78,9 @@ class Match:
                     self.terms[found.term] = found
         for first, second in pairwise([self.terms[term_of(word)] for word in said]):
             bigram = f"{first.term} {second.term}"
-            if first.holders and second.holders and (having := self.index.having(BIGRAMS, bigram)):
+            # Pairs of Chinese characters already overlap.
+            may_pair = first.holders and second.holders and not is_unspaced(first.word)
+            if may_pair and (having := self.index.having(BIGRAMS, bigram)):
                 points = [math.ceil(weights.PAIR / 2 * (first.worth + second.worth))] * len(having)
                 column = sparse_column(having, points, self.index.corpus.size)
                 self.pairs.setdefault(bigram, Pair(first, second, column))

@@ -84,7 +84,7 @@ class TableMeaning:
             return None
         # The table speaks only for the part of a problem that is in its script.
         share = sum(map(str.isascii, said)) / len(said)
-        rate = round(weights.MEANING * expected * share / 100)
+        rate = round(weights.MEANING * expected * share * share / 100)
         return Likeness(self._matrix.cosines(SPACE.numbers(total)), weights.CHANCE, rate, words)
 
     def explain(self, likeness: Likeness, position: int) -> Explanation:

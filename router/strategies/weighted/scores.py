@@ -102,8 +102,8 @@ class Scores:
                 points -= loss
 
     def _scale(self, part: Match) -> float:
-        """A good match to a part is worth `PART` of a good match to the whole."""
-        return round(weights.PART * self.whole.expected / part.expected, 3)
+        """A good match to a part is worth `PART` of one to the whole, unless the part is tiny."""
+        return round(min(weights.PART * self.whole.expected / part.expected, 1), 3)
 
     def _best_parts(self) -> Iterator[Column]:
         if self._parts:
@@ -115,7 +115,7 @@ class Scores:
         earned = [self._scale(part) * totals.points[position] for part, totals in self._parts]
         if points := int(max(earned, default=0)):
             part = self._parts[earned.index(max(earned))][0]
-            ratio = f"{weights.PART} × {self.whole.expected} / {part.expected} expected points"
+            ratio = f"{weights.PART} × {self.whole.expected} / {part.expected} expected, up to 1"
             its_own = Explanation.sum("points in the part alone", part.explain(position))
             factors, own = (leaf(ratio, self._scale(part)), its_own), part.wording.own.strip()
             yield in_whole_points(f"its best part, {own!r}", factors, points, how="part", part=own)

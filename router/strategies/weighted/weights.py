@@ -10,7 +10,7 @@ FEWEST_TERMS_IN_A_PART = 2
 # Words: BM25F. At this scale, whole points lose no ranking detail.
 SCALE = 300
 K1 = 1.2
-B = 0.3
+B = 0.4
 NAME, ROUTING, TAGS, DESCRIPTION, OPEN_FIRST, NOTES, BODY = 2.4, 2, 2, 1, 0.7, 0.12, 0.12
 LEAST_FOCUS, MOST_FOCUS = 0.8, 1.5
 # What another spelling earns, as a share of what the word itself would.
