@@ -57,7 +57,9 @@ def test_every_field_is_a_declared_attribute_and_plain_ones_need_no_explanation(
     assert callable(row._account)
     record = row.to_dict()
     assert read.items() <= record.items()
-    assert all(getattr(row, name) == record[name] for name in record.keys() - {"explanation"})
+    trees = record.keys() & {"explanation", "confidence_explanation"}
+    assert all(getattr(row, name).to_dict() == record[name] for name in trees)
+    assert all(getattr(row, name) == record[name] for name in record.keys() - trees)
     whole = result.to_dict()
     for name in whole.keys() - {"rows", "always", "trace"}:
         assert getattr(result, name) == whole[name]

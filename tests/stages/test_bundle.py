@@ -118,3 +118,36 @@ def test_documents_are_written_as_utf_8_whatever_the_locale(tmp_path, form):
         [*command, "--format", form], cwd=ROOT, env=environment, capture_output=True
     )
     assert text in ran.stdout.decode("utf-8")
+
+
+def long_runbook():
+    steps = "".join(f"## Step {n}\n{'Check the gauges again. ' * 20}\n\n" for n in range(9))
+    fix = "## Replica lag\nRestart the stalled replica with `zorbix resume`.\n"
+    return load({"db.md": page("description: Database operations.", f"{steps}{fix}\n{steps}")})
+
+
+@pytest.mark.parametrize(
+    "settings", [{"strategy": "weighted"}, {"strategy": "depth", "mode": "deep"}]
+)
+def test_a_file_that_is_too_large_gives_its_section(settings):
+    result = Router(long_runbook(), **settings).route("restart the stalled replica", budget=80)
+    section = result.rows[0].section
+    lines = f"lines {section.line} to {section.end_line}"
+    assert result.to_markdown().endswith(
+        f"Path: db.md\nOnly {lines}: the whole is too large to include.\n"
+        "```\n## Replica lag\nRestart the stalled replica with `zorbix resume`.\n```\n"
+    )
+    assert result.warnings == [f"'db' is over the budget, so the bundle has {lines}."]
+    assert result.budget["used"] == estimate_tokens(result.to_markdown()) <= 80
+    assert f"Section: Replica lag ({lines})" in str(result)
+
+
+@pytest.mark.parametrize("count", COUNTERS)
+def test_a_section_keeps_to_the_budget_and_yields_to_the_whole(count):
+    router = Router(long_runbook(), "weighted", count_tokens=count)
+    forms = set()
+    for budget in (*range(0, 240, 3), 20_000):
+        markdown = router.route("restart the stalled replica", budget=budget).to_markdown()
+        assert count(markdown) <= budget
+        forms.add(("zorbix resume" in markdown, "Step 8" in markdown))
+    assert forms == {(False, False), (True, False), (True, True)}
