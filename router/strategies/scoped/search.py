@@ -8,7 +8,7 @@ from router.index.lanes import Totals
 from router.index.mask import Mask
 from router.strategies.scoped.index import LANE_STEP, Posting
 from router.strategies.scoped.scoring import SATURATION, UNIT, ScopedSettings, score_of
-from router.strategies.scoped.support import has_two_words, shortfall
+from router.strategies.scoped.support import Support, has_two_words
 from router.strategies.scoped.synonyms import StandIns
 from router.strategies.scoped.typos import Typo
 from router.text.words import is_unspaced
@@ -69,6 +69,7 @@ class TextSearch:
     def _refuse_chance_matches(self, corpus: Corpus, min_likeness: float) -> None:
         """A catalog's own synonym is never a chance match."""
         asked = [self.typos[t].stands_for if t in self.typos else w for t, w in self.terms.items()]
+        shortfall = corpus.derived(Support).shortfall
         held = list(zip(asked, self._postings, strict=True))
         for position in self.partial - {position for _, position in self.stand_ins}:
             shared = [word for word, posting in held if position in posting.points]
