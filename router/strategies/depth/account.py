@@ -11,6 +11,8 @@ from router.strategies.depth.evidence import Evidence
 from router.strategies.depth.walk import Path
 
 _BREAKDOWN = ("entity", "neighbour", "chain", "text", "time")
+# The ways in which weighted finds a word itself, and not just its like.
+_SHARED = ("exact", "typo", "prefix", "compound", "synonym", "quoted", "named")
 
 
 def terms_of(
@@ -28,11 +30,12 @@ def account(
 ) -> Account:
     """`reranked` is the score from the caller's reranker, if there is one."""
     details = _details(evidence, position, chunk)
+    row = evidence.text_rows.get(position)
+    confidence = row.confidence_explanation if row else None
     if reranked is not None:
         tree = Explanation.sum("score", [Explanation.leaf("the caller's reranker", reranked)])
-        return Account(tree, {"reranker": reranked}, details=details)
+        return Account(tree, {"reranker": reranked}, (), details, confidence)
     network, window = evidence.network, evidence.profile.window
-    row = evidence.text.row(position) if position in evidence.strengths["text"] else None
     nodes: dict[str, list[Explanation]] = {part: [] for part in _BREAKDOWN}
     for part, name, strength in terms_of(evidence, position, chunk):
         measure = Explanation.leaf(f"{part} strength", strength)
@@ -47,7 +50,7 @@ def account(
             title = f"on the chain {_route(network, evidence.chains[position])}"
         elif part == "text" and row:
             found = [item for item in row.details["word_points"] if item["points"] > 0]
-            shared = [item for item in found if item["how"] != "meaning"] or found[:3]
+            shared = [item for item in found if item["how"] in _SHARED] or found[:3]
             detail["words"] = list(dict.fromkeys(item["word"] for item in shared))
             title = f"weighted's score beside its best: {', '.join(detail['words'])}"
         elif part == "chunk" and chunk:
@@ -64,6 +67,7 @@ def account(
         {part: Explanation.sum(part, found).value for part, found in nodes.items()},
         row.account.matched_note_ids if row else (),
         details,
+        confidence,
     )
 
 

@@ -7,6 +7,7 @@ from itertools import islice
 
 from router.index.entities import DECLARED
 from router.index.network import Network
+from router.model.row import Row
 from router.stages.ranking import Ranking
 from router.strategies.depth.causes import cause_paths, subjects
 from router.strategies.depth.profile import Profile
@@ -14,8 +15,10 @@ from router.strategies.depth.settings import DepthSettings
 from router.strategies.depth.walk import LOOSE, PLACES, Path, walk
 
 PARTS = ("entity", "neighbour", "chain", "text", "window")
-# A chain that supplies some of the question's words, or a cause, beside one to an entity.
-WORD_CHAIN = 1 / 3
+# A chain that supplies some of the question's words, beside one that supplies an entity.
+WORD_CHAIN = 1 / 5
+# A step back along `causes` links, beside the same.
+CAUSE_CHAIN = 1 / 3
 
 
 class Evidence:
@@ -28,6 +31,7 @@ class Evidence:
         self.weights = {part: getattr(settings, f"{part}_weight") for part in (*PARTS, "chunk")}
         self.strengths: dict[str, dict[int, float]] = {part: {} for part in PARTS}
         self.named: dict[int, dict[str, float]] = {}
+        self.text_rows: dict[int, Row] = {}
         self.near: dict[int, Path] = {}
         self.chains: dict[int, Path] = {}
         self.during = frozenset(network.during(*profile.window[:2]) if profile.window else ())
@@ -37,6 +41,7 @@ class Evidence:
             self.strengths["window"] = dict.fromkeys(self.during, 1.0)
             return
         rows = list(islice(text.rows(), settings.max_text_candidates))
+        self.text_rows = {row.position: row for row in rows}
         self.strengths["text"] = {r.position: round(r.score / rows[0].score, PLACES) for r in rows}
         entities = self._read_entities()
         self._date()
@@ -101,7 +106,7 @@ class Evidence:
         self._chain(joining, [(holders, 1) for holders in entities], dict.fromkeys(seeds, 1))
         about = subjects(self.profile, islice(self.strengths["text"], 1), network, settings)
         for path in cause_paths(about, network, settings):
-            _keep_stronger(self.chains, path.entries, path.times(WORD_CHAIN))
+            _keep_stronger(self.chains, path.entries, path.times(CAUSE_CHAIN))
         for part, found in (("neighbour", self.near), ("chain", self.chains)):
             self.strengths[part] = {position: path.strength for position, path in found.items()}
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 
 from router.basics.errors import RouteError, describe
 from router.catalog.entry import Entry
-from router.catalog.sections import Section
 from router.index.entities import DECLARED
 from router.model import fate
 from router.model.explanation import DECIMALS
@@ -81,22 +80,17 @@ class DeepRanking:
         return round(math.fsum(points), DECIMALS)
 
     def _row(self, position: int) -> Row:
-        entry, by_text = self._evidence.network.entries[position], self._evidence.text.row(position)
+        entry, by_text = (
+            self._evidence.network.entries[position],
+            self._evidence.text_rows.get(position),
+        )
         score = self._scores[position] if position in self._scores else self._score(position)
-        confidence = by_text.confidence if by_text else 0.0
-        return Row(entry, position, score, self._account, confidence, self._section)
+        confidence, section = (by_text.confidence, by_text.section) if by_text else (0.0, None)
+        return Row(entry, position, score, self._account, confidence, section)
 
     def _account(self, position: int) -> Account:
         reranked = self._scores.get(position) if self._evidence.settings.reranker else None
-        own = account(self._evidence, position, self._chunk_of.get(position), reranked)
-        by_text = self._evidence.text.row(position)
-        if by_text is None:
-            return own
-        return own._replace(confidence_explanation=by_text.confidence_explanation)
-
-    def _section(self, position: int) -> Section | None:
-        by_text = self._evidence.text.row(position)
-        return by_text.section if by_text else None
+        return account(self._evidence, position, self._chunk_of.get(position), reranked)
 
 
 def _callers_scores(reranker: Reranker, problem: str, entries: Sequence[Entry]) -> list[float]:

@@ -21,6 +21,7 @@ from router.strategies.depth.ranking import DeepRanking
 from router.strategies.depth.settings import DepthSettings
 from router.strategies.depth.upgrade import shortcomings
 from router.strategies.weighted import Weighted
+from router.strategies.weighted.ranking import WeightedRanking
 from router.strategies.weighted.settings import DEFAULT_LIMIT
 
 _CHUNKS_TRACED = 60
@@ -94,13 +95,14 @@ class Depth(Strategy[DepthSettings]):
         run.step("evidence", "applied", lambda: counts(size, ranking.count()))
         return ranking
 
-    def _upgrade(self, run: Run, profile: Profile, network: Network, text: Ranking) -> bool:
+    def _upgrade(self, run: Run, profile: Profile, network: Network, text: WeightedRanking) -> bool:
         """Whether the fast answer falls short, and the limiter lets it go deep after all."""
         run.step("fast", "scored")
         settings = self.settings
         best = list(islice(text.rows(), max(settings.upgrade_rows, DEFAULT_LIMIT)))
         is_free = settings.mode == "auto"
-        reasons = list(shortcomings(profile, best, network, settings)) if is_free else []
+        found = shortcomings(profile, best, text.scores.count(), network, settings)
+        reasons = list(found) if is_free else []
         is_granted = settings.limiter.admit(bool(reasons)) if settings.limiter else bool(reasons)
         outcome = "upgraded" if is_granted else "refused" if reasons else "not_needed"
         confidence = best[0].confidence if best else 0.0

@@ -16,14 +16,14 @@ _CLOSE = 0.8
 
 
 def shortcomings(
-    profile: Profile, rows: Sequence[Row], network: Network, settings: DepthSettings
+    profile: Profile, rows: Sequence[Row], matches: int, network: Network, settings: DepthSettings
 ) -> Iterator[str]:
-    """The reasons to go deep after all, given weighted's best rows."""
+    """The reasons to go deep after all, given weighted's best rows and how many entries match."""
     if (rows[0].confidence or 0.0 if rows else 0.0) < settings.upgrade_confidence:
         yield f"top confidence is under {settings.upgrade_confidence:g}"
     wants_breadth = profile.cues and profile.intent in ("causal", "exploratory")
-    if wants_breadth and len(rows) < settings.upgrade_rows:
-        yield f"{profile.intent} question with under {settings.upgrade_rows} rows"
+    if wants_breadth and matches < settings.upgrade_rows:
+        yield f"{profile.intent} question with under {settings.upgrade_rows} matches"
     dates = [row.entry.created for row in rows if row.entry.created]
     if (window := profile.window) and not all(window.start <= day < window.end for day in dates):
         yield "a row is dated outside the time asked about"
