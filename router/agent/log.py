@@ -47,6 +47,7 @@ class Log(NamedTuple):
             paths=suggestion.paths or None,
             scope=dict(scope) or None,
             suggested=[card.slug for card in suggestion.cards],
+            always=[item.slug for item in suggestion.result.always] or None,
             withheld=suggestion.withheld,
             reason=suggestion.reason,
             watched=watched,

@@ -31,7 +31,7 @@ _NAMES = {
     ),
     **dict.fromkeys(SKILL_KEYS, "skill"),
     **{fold(key): f"scope.{key}" for key in SCOPE_KEYS},
-    **{lead + fold(key): f"context.{key}" for key in CONTEXT_KEYS for lead in ("", "context")},
+    **{pre + fold(key): f"context.{key}" for key in CONTEXT_KEYS for pre in ("", "context")},
 }
 # Flags of `route`. As columns they may as well be the author's own remarks, so they get a hint.
 _FLAG_NAMES = {"type": "kinds", "topk": "limit", "nonotes": "include_notes", "contexttags": "scope"}

@@ -2,15 +2,16 @@
 
 import codecs
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
+from sys import intern
 from typing import Any, NamedTuple
 
 from router.basics.errors import CatalogError
 from router.catalog.files import decode
 
 _SLUGS_UNDER = {"prompt": "suggested", "failure": "suggested", "search": "found", "use": "slug"}
-_TYPES = {"paths": list, "scope": dict} | dict.fromkeys(
+_TYPES = {"paths": list, "always": list, "scope": dict} | dict.fromkeys(
     ("problem", "host", "conversation", "time", "how"), str
 )
 # An MCP server is not told its conversation. It is taken to serve the latest, if that is recent.
@@ -39,7 +40,7 @@ class LogFile(NamedTuple):
     foreign: dict[int, bytes]
 
 
-class Turn(NamedTuple):
+class LoggedTurn(NamedTuple):
     """A prompt or a failed command, or a search or use that came after neither.
 
     `followed` are its cards that the agent used, then or later. `uncarded` says how each entry
@@ -69,32 +70,29 @@ def read_log(data: bytes, file: str) -> LogFile:
     return log
 
 
-def conversations(logs: Iterable[LogFile]) -> list[list[Event]]:
+def conversations(logs: Sequence[LogFile]) -> list[list[Event]]:
     """The events of each, in order. What an earlier file had too, as a copy does, counts once."""
     merged: dict[str, list[Event]] = {}
     seen: set[object] = set()
     for log in logs:
-        keys = [
-            (e.kind, e.time, e.slugs, e.fields.get("conversation"), e.fields.get("problem"))
-            for e in log.events
-        ]
-        for key, event in zip(keys, log.events, strict=True):
-            if key not in seen:
+        for event in log.events:
+            if not seen or _identity(event) not in seen:
                 merged.setdefault(event.conversation, []).append(event)
-        seen.update(keys)
+        if log is not logs[-1]:
+            seen.update(map(_identity, log.events))
     return [sorted(events, key=lambda event: event.time) for events in merged.values()]
 
 
-def turns_of(conversation: Iterable[Event]) -> list[Turn]:
+def turns_of(conversation: Iterable[Event]) -> list[LoggedTurn]:
     """Each entry's first use is put down to its card, or else to the latest prompt."""
-    turns: list[Turn] = []
-    carded: dict[str, Turn] = {}
+    turns: list[LoggedTurn] = []
+    carded: dict[str, LoggedTurn] = {}
     found: set[str] = set()
     used: set[str] = set()
     current = None
     for event in conversation:
         if event.kind in ("prompt", "failure") or current is None:
-            turns.append(Turn(event, [], {}, used))
+            turns.append(LoggedTurn(event, [], {}, used))
             current = turns[-1] if event.kind == "prompt" else current or turns[-1]
         if event.kind == "search":
             found.update(event.slugs)
@@ -123,6 +121,11 @@ def labels_from_use(log: LogFile) -> Iterator[tuple[int, dict[str, list[str]]]]:
                 yield turn.event.line, {"relevant": relevant, "allowed": allowed}
 
 
+def _identity(event: Event) -> object:
+    named = (event.fields.get(key) for key in ("conversation", "problem"))
+    return event.kind, event.time, event.slugs, *named
+
+
 def _event(line: bytes, file: str, number: int) -> Event | None:
     try:
         # Line by line, since one that is torn within a character must not spoil the others.
@@ -136,7 +139,10 @@ def _event(line: bytes, file: str, number: int) -> Event | None:
         and all(isinstance(fields[key], kind) for key, kind in _TYPES.items() if key in fields)
         and all(isinstance(text, str) for text in (*slugs, *fields.get("paths", ())))
     )
-    return Event(kind, file, number, tuple(slugs), fields) if is_sound else None
+    if not is_sound:
+        return None
+    # Every line brings its own copy of the same few keys, which would be most of the memory.
+    return Event(kind, file, number, tuple(slugs), {intern(k): v for k, v in fields.items()})
 
 
 def _conversation(event: Event, latest: Event | None) -> str:

@@ -24,7 +24,7 @@ class YamlError(Exception):
 
 
 def parse_strictly(text: str) -> Any:
-    parser = _Parser(text.split("\n"))
+    parser = _StrictParser(text.split("\n"))
     if control := _CONTROL.search(text):
         raise parser.fault("has a control character", text.count("\n", 0, control.start()))
     value = parser.node(-1, 0)
@@ -37,7 +37,7 @@ def _indent(line: str) -> int:
     return len(line) - len(line.lstrip(" "))
 
 
-class _Parser:
+class _StrictParser:
     def __init__(self, lines: list[str]) -> None:
         self.lines, self.at = lines, 0
 

@@ -28,7 +28,9 @@ def findings(logs: Sequence[LogFile], source_flags: Sequence[str]) -> dict[str, 
     for event, followed, uncarded, _ in turns:
         unfollowed = "ignored" if event.fields.get("watched") else "unknown"
         for slug in event.slugs if event.kind in ("prompt", "failure") else ():
-            cases["followed" if slug in followed else unfollowed][slug].append(event)
+            # A safeguard's card is a reminder, which does its work unopened.
+            if slug in followed or slug not in event.fields.get("always", ()):
+                cases["followed" if slug in followed else unfollowed][slug].append(event)
         for slug, how in uncarded.items():
             cases["used_without_card"][slug].append(event)
             ways[slug].add(how)

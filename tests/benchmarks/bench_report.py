@@ -1,15 +1,15 @@
 """How the time of `report` grows with the length of the log."""
 
 import json
+import os
 import random
+import subprocess
+import sys
 from collections.abc import Iterator
 from datetime import datetime, timedelta
-from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests.benchmarks.timing import cpu_timed
-from tests.cli.running import run as command
 from tests.support import ROOT
 
 
@@ -25,6 +25,14 @@ def _lines(count: int) -> Iterator[str]:
         yield json.dumps(chance.choices([turn, use, search], [14, 5, 1])[0] | when) + "\n"
 
 
+def _cpu_time(*words: object) -> float:
+    """Of the whole command, in milliseconds."""
+    before = os.times()
+    command = [sys.executable, "-m", "router", "report", *map(str, words)]
+    subprocess.run(command, cwd=ROOT, stdout=subprocess.DEVNULL, check=True)
+    return 1000 * (sum(os.times()[2:4]) - sum(before[2:4]))
+
+
 def run(data: Path | None) -> None:
     print("| Report | 10,000 lines (ms) | 100,000 lines (ms) | Ratio |\n|---|--:|--:|--:|")
     with TemporaryDirectory() as folder:
@@ -33,8 +41,5 @@ def run(data: Path | None) -> None:
             log.write_text("".join(_lines(int(log.name))))
         for form in ("text", "json", "html"):
             flags = ("--format", form, "--catalog", ROOT / "router/samples/files/skills")
-            small, large = (
-                min(cpu_timed(partial(command, "report", log, *flags))[1] for _ in range(3))
-                for log in logs
-            )
+            small, large = (min(_cpu_time(log, *flags) for _ in range(2)) for log in logs)
             print(f"| {form} | {small:.0f} | {large:.0f} | {large / small:.1f} |")

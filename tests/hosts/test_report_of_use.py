@@ -28,9 +28,8 @@ def test_a_card_followed_a_card_ignored_and_a_skill_with_none(agent):
     unused = {one["slug"] for one in report["never_used"]}.intersection(SKILLS)
     assert unused == {"release-notes", "rotate-certificates"}
     assert [one["problem"] for one in report["empty_searches"]] == ["xqzvk"]
-    assert (report["turn_count"], report["used_without_card"][0]["problem"]) == (
-        3,
-        "thanks, go ahead",
-    )
+    assert report["turn_count"] == 3
+    # opencode puts quotes around a prompt from its command line.
+    assert report["used_without_card"][0]["problem"].strip('"') == "thanks, go ahead"
     why_not = shlex.split(report["followed"][0]["why_not"])[1:]
     assert agent.router(*why_not).startswith("pdf-forms: selected")

@@ -6,11 +6,12 @@ from types import SimpleNamespace
 from router.agent.log import Log
 
 
-def prompt(log, problem, *cards, watched=True, failed=False):
+def prompt(log, problem, *cards, watched=True, failed=False, always=()):
     suggestion = SimpleNamespace(
         cards=[SimpleNamespace(slug=slug) for slug in cards],
         paths=("src/secret.py",) * ("secret" in problem),
         withheld={},
+        result=SimpleNamespace(always=[SimpleNamespace(slug=slug) for slug in always]),
         reason=None if cards else f"Nothing has the words of {problem}.",
     )
     log.turn(problem, suggestion, {}, watched=watched, failed=failed)

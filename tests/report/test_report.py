@@ -95,6 +95,11 @@ def test_what_the_person_invoked_is_used_but_no_finding(tmp_path):
     assert "pdf-forms" not in str(found["never_used"])
 
 
+def test_a_safeguard_that_was_not_opened_is_not_called_ignored(tmp_path):
+    prompt(conversation(tmp_path / "log"), "first", "a", "no-secrets", always=["no-secrets"])
+    assert counts(report(tmp_path / "log")) == {"ignored": {"a": 1}}
+
+
 def test_the_mcp_servers_events_belong_to_the_latest_turn_if_it_is_recent(tmp_path):
     path, server = tmp_path / "log", conversation(tmp_path / "log", "")
     prompt(conversation(path), "fill it in", "a")

@@ -52,14 +52,14 @@ def _edits(found: Diagnosis, question: Question, is_primary: bool) -> Html:
 def _gap(gap: Mapping[str, Any]) -> Html:
     points = gap["points"]
     # Scoped orders by other keys before the score, so an entry can lose with more points.
-    lead = (
+    opening = (
         f"{format_number(points)} points behind "
         if points > 0
         else "Not behind in points, but after "
     )
     return el(
         "div",
-        el("p", lead, el("b", gap["winner"])),
+        el("p", opening, el("b", gap["winner"])),
         _comparison("By tier", gap["by_tier"]),
         _comparison("By word", shown_words(gap["by_word"])),
         class_="gap",
@@ -75,7 +75,9 @@ def _comparison(heading: str, lines: Sequence[Mapping[str, Any]]) -> Html | None
     return table((heading, "This", "Winner"), rows) if rows else None
 
 
-def _proposal(lead: str, edit: Proposal, question: Question, slug: str, is_primary: bool) -> Html:
+def _proposal(
+    opening: str, edit: Proposal, question: Question, slug: str, is_primary: bool
+) -> Html:
     entry = question.source.catalog.get(slug)
     case = {"strategy": question.strategy, "problem": question.problem}
     case |= {**question.options, **edit.option_changes}
@@ -93,6 +95,6 @@ def _proposal(lead: str, edit: Proposal, question: Question, slug: str, is_prima
         data_action="applyProposal",
         data_change=json.dumps(change),
     )
-    said = el("p", el("b", lead), edit.description)
+    said = el("p", el("b", opening), edit.description)
     outcome = el("span", proof_sentence(edit), class_="quiet")
     return el("div", said, file, button, " ", outcome, class_="proposal")
