@@ -1,13 +1,17 @@
 """Entries as some hosts see them: which they offer, by what name, and which can only be read."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
+from hashlib import sha256
 from typing import Any
 
+from router.basics.errors import CatalogError
 from router.catalog.entry import Entry
 from router.catalog.hosts import HOSTS
 from router.catalog.hosts.discovery import Discovery, Installed
-from router.catalog.hosts.switches import HostSettings, member, path_spellings
+from router.catalog.hosts.switches import HostSettings, member, path_spellings, read_settings
+from router.catalog.hosts.workplace import user_path
 from router.catalog.listing import Listing
 from router.catalog.readers.reading import Reading
 from router.catalog.skills import is_skill
@@ -61,7 +65,7 @@ class Offering:
 
     def _adopt(self, reading: Reading, installed: list[Installed]) -> None:
         (entry,) = reading.entries
-        faults = {one: _fault(one, entry, reading) for one in installed}
+        faults = {one: _fault(one, entry, reading) or self._wait(one, reading) for one in installed}
         taken = next((one for one in installed if not faults[one]), None)
         if not taken:
             return self._disown(reading, next(iter(faults.values()), ""))
@@ -82,6 +86,18 @@ class Offering:
             changes["invoke"] = ""
         reading.entries = [changed(entry, **changes)]
         return self._claim(name, taken, reading)
+
+    def _wait(self, installed: Installed, reading: Reading) -> str:
+        """Says so if the host does not load a project's file until the user approves it."""
+        host, path, start = HOSTS[installed.host], reading.file.path, self._workplace.start
+        folders = host.folders(installed.kind)
+        if not (folders.approved_in and path.startswith(f"{start}/{folders.paths[0]}")):
+            return ""
+        with suppress(CatalogError):
+            approved = member(read_settings(self._tree, user_path(folders.approved_in)), start)
+            if sha256(self._tree.read(path) or b"").hexdigest() in repr(approved):
+                return ""
+        return f"{host.title} waits for you to approve it"
 
     def _claim(self, name: str, installed: Installed, reading: Reading) -> None:
         key, new = (installed.kind == "agent", name), (installed, reading)
@@ -132,7 +148,7 @@ def changed(entry: Entry, **changes: Any) -> Entry:
 
 def _names(installed: Installed, entry: Entry) -> list[str]:
     """What a host may call an entry, the name that it lists first."""
-    is_by_folder = HOSTS[installed.host].calls_skills_by_folder and not installed.prefix
+    is_by_folder = HOSTS[installed.host].calls_skills_by_folder
     is_by_path = installed.kind == "command" or (installed.kind == "skill" and is_by_folder)
     names = [installed.name, entry.slug.removeprefix(installed.prefix)]
     return [installed.prefix + name for name in (names if is_by_path else reversed(names))]

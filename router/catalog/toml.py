@@ -79,7 +79,7 @@ class Document:
         for name in key:
             table = table.setdefault(name, {})
             table = table[-1] if isinstance(table, list) else table
-            if id(table) in self._inline:
+            if not isinstance(table, dict) or id(table) in self._inline:
                 raise ValueError
         return table
 

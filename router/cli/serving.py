@@ -92,9 +92,6 @@ class Service(NamedTuple):
             warn(line)
         return served
 
-    def open(self, folder: str, hosts: Sequence[str], strategy: str | None) -> Router:
-        return self.serve(folder, hosts, strategy).router
-
 
 def _lost_files(catalog: Catalog) -> list[str]:
     errors = [notice for notice in catalog.notices if notice.level == "error"]

@@ -114,3 +114,30 @@ def test_a_folder_in_memory_is_ignored_alike():
     catalog = load_files({path: files[path] if path in wanted else b"" for path in files})
     assert [entry.slug for entry in catalog] == ["a"]
     assert [n.path for n in catalog.notices if n.code == "unsupported"] == ["r/a.png"]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"~/.config/git/ignore": "private.md"},
+        {"~/.gitconfig": '[Core]\n\tExcludesFile = "~/my ignores" # mine', "~/my ignores": "priv*"},
+        {
+            "~/.config/git/config": '[includeIf "gitdir:project/"]\npath = work',
+            "~/.config/git/work": "[core] excludesfile = ~/ignores",
+            "~/ignores": "private.md",
+        },
+        {".git/info/exclude": "/docs/private.md"},
+    ],
+)
+@pytest.mark.parametrize("tree", [".", "../other"])
+def test_ignore_files_outside_the_working_tree(project, scratch_home, monkeypatch, files, tree):
+    monkeypatch.delenv("XDG_CONFIG_HOME", raising=False)
+    monkeypatch.delenv("GIT_CONFIG_GLOBAL", raising=False)
+    worktree = {
+        "../other/.git": "gitdir: ../project/.git/worktrees/other\n",
+        ".git/worktrees/other/commondir": "../..\n",
+    }
+    project(worktree | {f"{tree}/docs/{name}.md": name for name in ("private", "public")})
+    project({path.replace("~", str(scratch_home)): text for path, text in files.items()})
+    for source in (tree, f"{tree}/docs"):
+        assert [entry.slug for entry in survey([source]).catalog] == ["public"]

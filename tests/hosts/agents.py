@@ -10,6 +10,7 @@ from pathlib import Path
 from tests.hosts import mock_model
 from tests.support import ROOT
 
+PACKAGES = Path(os.environ.get("ROUTER_HOSTS") or ROOT / ".venv/hosts")
 ADDRESS = f"http://127.0.0.1:{mock_model.PORT}"
 KEY = "made-up-key"
 PATIENCE_SECONDS = 300
@@ -337,20 +338,14 @@ class Opencode(Agent):
         provider = {
             "npm": "@ai-sdk/openai-compatible",
             "options": {"baseURL": f"{ADDRESS}/v1", "apiKey": KEY},
-            "models": {"mock": {}},
+            "models": {"mock": {"limit": {"context": 200_000, "output": 1000}}},
         }
         settings = {"share": "disabled", "model": "mock/mock", "provider": {"mock": provider}}
+        settings["compaction"] = {"tail_turns": 0}
         write(self.home / ".config/opencode/opencode.json", settings)
 
     def compact(self):
-        path = self.home / ".config/opencode/opencode.json"
-        settings = path.read_text()
-        tight = json.loads(settings) | {"compaction": {"tail_turns": 0}}
-        tight["provider"]["mock"]["models"]["mock"] = {"limit": {"context": 20, "output": 15}}
-        write(path, tight)
-        exchange = self.ask("go on", resume=True)
-        write(path, settings)
-        return exchange
+        return self.ask(mock_model.OVERFLOW, resume=True)
 
     def words(self, prompt, resume):
         return ["run", *["--continue"] * resume, prompt]

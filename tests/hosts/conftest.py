@@ -1,12 +1,10 @@
 """These tests need Linux on x86-64, npm, `unshare` and `ip`. ROUTER_HOSTS keeps the downloads."""
 
-import os
 from pathlib import Path
 
 import pytest
 
-from tests.hosts.agents import AGENTS
-from tests.support import ROOT
+from tests.hosts.agents import AGENTS, PACKAGES
 
 # Taken before any test moves the home folder, where npm has its settings and its cache.
 _REAL_HOME = str(Path.home())
@@ -15,13 +13,12 @@ _REAL_HOME = str(Path.home())
 @pytest.fixture
 def start(tmp_path, monkeypatch):
     """Gives an agent by its name, in a home and a project of its own."""
-    packages = Path(os.environ.get("ROUTER_HOSTS") or ROOT / ".venv/hosts")
 
     def start(name):
         with monkeypatch.context() as patch:
             patch.setenv("HOME", _REAL_HOME)
-            AGENTS[name].install(packages)
-        return AGENTS[name](packages, tmp_path / name)
+            AGENTS[name].install(PACKAGES)
+        return AGENTS[name](PACKAGES, tmp_path / name)
 
     return start
 

@@ -16,6 +16,8 @@ from uuid import uuid4
 
 PORT = 8787
 TEXT = "Done."
+# The answer to this prompt reports a full context.
+OVERFLOW = "fill the context"
 
 
 def anthropic(call):
@@ -102,6 +104,8 @@ class Model(BaseHTTPRequestHandler):
         self.server.requests.append(request)
         script = self.server.script
         events = protocol(script.pop(0) if script and offers_tools(request) else None)
+        if offers_tools(request) and OVERFLOW in str(request.get("messages", [""])[-1]):
+            events[-1]["usage"] |= {"prompt_tokens": 999_999, "total_tokens": 1_000_000}
         named = (f"event: {event['type']}\n" if "type" in event else "" for event in events)
         body = "".join(f"{n}data: {json.dumps(e)}\n\n" for n, e in zip(named, events, strict=True))
         body += "data: [DONE]\n\n" * (protocol is chat)

@@ -38,7 +38,6 @@ __all__ = [
     "SKILL_POLICY",
     "RuleFormat",
 ]
-Rules = RuleFormat
 
 
 class Place(NamedTuple):

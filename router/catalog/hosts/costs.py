@@ -37,11 +37,3 @@ def list_cost(host: str, entries: Iterable[Entry], is_slim: bool = False) -> Lis
             names, unnamed = names + name * is_named, unnamed + (not is_named)
     tokens = round(prose / _PROSE_A_TOKEN + names / _NAMES_A_TOKEN)
     return ListCost(len(listed), tokens, len(listed) - described, unnamed)
-
-
-def descriptions_dropped(host: str, entries: Iterable[Entry]) -> int:
-    return list_cost(host, entries).without_description
-
-
-def listing_tokens(host: str, entries: Iterable[Entry]) -> int:
-    return list_cost(host, entries).tokens

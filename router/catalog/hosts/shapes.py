@@ -45,6 +45,8 @@ class Folders(NamedTuple):
     honours_manual: bool = True
     # A key of the front matter and the value with which only the user can choose it.
     for_user_if: tuple[str, str] = ("", "")
+    # The file that has, by project, the SHA-256 of each of its own that the user approved.
+    approved_in: str = ""
 
 
 class Switch(NamedTuple):

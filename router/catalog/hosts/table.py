@@ -212,7 +212,11 @@ HOSTS = {
             needs=_DESCRIBED,
             honours_manual=False,
         ),
-        agents=Folders((".gemini/agents/", "~/.gemini/agents/"), needs=_DESCRIBED),
+        agents=Folders(
+            (".gemini/agents/", "~/.gemini/agents/"),
+            needs=_DESCRIBED,
+            approved_in="~/.gemini/acknowledgments/agents.json",
+        ),
         rules=(RuleFormat("gemini_md", ("GEMINI.md", "~/.gemini/GEMINI.md")),),
         searches=START,
         settings=(
