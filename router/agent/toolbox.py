@@ -76,7 +76,7 @@ class CatalogTools:
         scope: Mapping[str, str],
         locate: Callable[[str], str],
         log: Log | None,
-        instructions: str,
+        instructions: str = "",
     ) -> None:
         self.instructions = instructions
         self._router_for = router_for
@@ -84,7 +84,7 @@ class CatalogTools:
         self._locate = locate
         self._log = log
 
-    def call(self, name: str, arguments: Mapping[str, Any]) -> str:
+    def call(self, name: str, arguments: Mapping[str, Any], on_progress: object = None) -> str:
         given = self.checked(name, arguments)
         router = self._router_for(given.get("paths", ()))
         options: dict[str, Any] = {"limit": _DEFAULT_LIMIT, "scope": self._scope} | given

@@ -25,7 +25,7 @@ def _with_live_tools(arguments: argparse.Namespace) -> Catalog:
     from router.agent.servers import read_servers, require_sdk
 
     require_sdk()
-    from router.gateway.serving import live_tools
+    from router.gateway.pool import live_tools
 
     servers = read_servers(os.path.expanduser(arguments.servers)).values()
     files = open_catalog(arguments) if sources_of(arguments).paths else Catalog()

@@ -3,7 +3,7 @@
 import argparse
 import os
 import sys
-from contextlib import redirect_stdout
+from contextlib import AbstractContextManager, closing, nullcontext, redirect_stdout
 from functools import partial
 
 from router.agent import protocol
@@ -43,22 +43,26 @@ def run(arguments: argparse.Namespace) -> int:
     locate = partial(absolute_path, project=project, sources=service.catalog)
     has_prompts = not service.no_prompts
     log = Log(service.log, service.host or "", prompts=has_prompts) if service.log else None
-    options = (service.scope, locate, log, "" if service.no_instructions else INSTRUCTIONS)
-    if not arguments.servers:
-        sink = sys.stdout.buffer
-        with redirect_stdout(sys.stderr):
-            protocol.serve(CatalogTools(kept, *options), sys.stdin.buffer, sink)
-        return OK
-    require_sdk()
-    from router.gateway.serving import serve
-    from router.gateway.tools import GatewayTools
+    line = "" if service.no_instructions else INSTRUCTIONS
+    toolbox: AbstractContextManager[protocol.Toolbox]
+    if arguments.servers:
+        require_sdk()
+        from router.gateway.toolbox import Gateway
 
-    settings = {} if service.min_confidence is None else {"min_confidence": service.min_confidence}
-    empty = Router(Catalog(), arguments.strategy or "weighted", settings)
-    permissions = partial(tool_permissions, folder, [service.host] if service.host else [])
-    serve(
-        read_servers(file).values(),
-        None if service.no_cache else file,
-        lambda pool: GatewayTools(pool, permissions, empty, kept, *options),
-    )
+        least = service.min_confidence
+        settings = {} if least is None else {"min_confidence": least}
+        gateway = Gateway(
+            list(read_servers(file).values()),
+            None if service.no_cache else file,
+            line,
+            partial(tool_permissions, folder, [service.host] if service.host else []),
+            Router(Catalog(), arguments.strategy or "weighted", settings),
+            *(kept, service.scope, locate, log),
+        )
+        toolbox = closing(gateway)
+    else:
+        toolbox = nullcontext(CatalogTools(kept, service.scope, locate, log, line))
+    sink = sys.stdout.buffer
+    with redirect_stdout(sys.stderr), toolbox as tools:
+        protocol.serve(tools, sys.stdin.buffer, sink)
     return OK

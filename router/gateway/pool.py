@@ -1,5 +1,6 @@
 """All the servers of one file, and the tools of theirs that the user's rules let through."""
 
+import logging
 import time
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from contextlib import asynccontextmanager, suppress
@@ -19,7 +20,8 @@ Permission = Callable[[str, str], str]
 
 # How long a search waits for the next server's list: when it has no tools yet, and otherwise.
 _FIRST_PATIENCE, _PATIENCE = 10, 3
-_TICK_SECONDS = 0.005
+_TICK_SECONDS = 0.01
+_NO_LOG = logging.NullHandler()
 
 
 class Pool:
@@ -28,7 +30,6 @@ class Pool:
     def __init__(self, servers: Iterable[Server], file: str | None, tasks: TaskGroup) -> None:
         self._tasks = tasks
         self._upstreams = [Upstream(server, file, tasks) for server in servers]
-        self.names = [upstream.server.name for upstream in self._upstreams]
         self._listing: set[Upstream] = set()
         self._overdue: set[Upstream] = set()
         self._entries: dict[Upstream, tuple[object, dict[str, Entry], list[str]]] = {}
@@ -44,9 +45,9 @@ class Pool:
                 await anyio.sleep(_TICK_SECONDS)
             self._overdue |= awaited if awaited <= self._listing else set()
 
-    async def finish_listing(self) -> None:
-        while self._listing:
-            await anyio.sleep(_TICK_SECONDS)
+    @property
+    def is_listing(self) -> bool:
+        return bool(self._listing)
 
     def entries(self, permission: Permission) -> list[Entry]:
         return [
@@ -99,6 +100,20 @@ class Pool:
 @asynccontextmanager
 async def open_pool(servers: Iterable[Server], file: str | None) -> AsyncIterator[Pool]:
     """Every server that it started has ended by the time this exits."""
+    # The SDK logs whatever a server gets wrong, secrets included.
+    logging.getLogger().addHandler(_NO_LOG)
     async with anyio.create_task_group() as tasks:
         yield Pool(servers, file, tasks)
         tasks.cancel_scope.cancel()
+
+
+def live_tools(servers: Iterable[Server], permission: Permission) -> tuple[list[Entry], list[str]]:
+    """Every server's tools as they are now, and why any are missing."""
+
+    async def listed() -> tuple[list[Entry], list[str]]:
+        async with open_pool(servers, None) as pool:
+            while pool.is_listing:
+                await anyio.sleep(_TICK_SECONDS)
+            return pool.entries(permission), list(pool.warnings())
+
+    return anyio.run(listed)

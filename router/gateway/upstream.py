@@ -10,12 +10,12 @@ import anyio
 from anyio.abc import TaskGroup
 from mcp import ClientSession, MCPError, types
 from mcp.client.subscriptions import listen
-from mcp.shared.dispatcher import ProgressFnT
 from mcp.shared.exceptions import ConnectionClosedError, RequestTimeoutError, SessionNotFoundError
 from mcp.shared.jsonrpc_dispatcher import JSONRPCDispatcher
 from pydantic import ValidationError
 
 from router import __version__
+from router.agent.protocol import Message, OnProgress, ProtocolError
 from router.agent.server_state import ServerState
 from router.agent.servers import Server
 from router.basics.errors import RouterError
@@ -96,14 +96,20 @@ class Upstream:
         session: ClientSession,
         tool: str,
         arguments: dict[str, Any],
-        on_progress: ProgressFnT | None,
-    ) -> types.CallToolResult:
+        on_progress: OnProgress | None,
+    ) -> Message:
         """Sent once, whatever happens. Only an error is altered, and only to hide a secret."""
+
+        async def report(progress: float, total: float | None, message: str | None) -> None:
+            step = {"progress": progress, "total": total, "message": message}
+            if on_progress:
+                on_progress({key: value for key, value in step.items() if value is not None})
+
         self._calls += 1
         ended, seconds = self._ended, self.server.call_seconds
         try:
             result = await session.call_tool(
-                tool, arguments, seconds, on_progress, allow_input_required=True
+                tool, arguments, seconds, report if on_progress else None, allow_input_required=True
             )
         except anyio.get_cancelled_exc_class():
             # It may be stuck, which listing its tools before the next call will show.
@@ -116,7 +122,7 @@ class Upstream:
         except MCPError as error:
             is_lost = isinstance(error, (ConnectionClosedError, SessionNotFoundError))
             if not is_lost and self._transport.http_status != 401:
-                raise MCPError(**self.server.redacted(error.error.model_dump())) from None
+                raise ProtocolError(**self.server.redacted(error.error.model_dump())) from None
             if session is self._session:
                 self._stop()
             await ended.wait()
@@ -128,10 +134,8 @@ class Upstream:
             self._calls -= 1
         if not isinstance(result, types.CallToolResult):
             raise self._failure("asks the user for input; leave such a server with the host")
-        if result.is_error:
-            data = result.model_dump(by_alias=True, exclude_unset=True)
-            return types.CallToolResult.model_validate(self.server.redacted(data))
-        return result
+        data = result.model_dump(by_alias=True, exclude_unset=True)
+        return dict(self.server.redacted(data)) if result.is_error else data
 
     async def _run(self) -> None:
         """One life of the server. Its failure ends here, and so costs no other."""

@@ -40,7 +40,7 @@ def tools(project):
     write(project / "docs/short.md", "# Short\n\nOne.\n\n## Next\n\nTwo.\n")
     write(project / "docs/flat.md", PADDING * 2)
     router = Router.load(project / "docs")
-    return CatalogTools(lambda paths: router, {}, str, None, "")
+    return CatalogTools(lambda paths: router, {}, str, None)
 
 
 @pytest.fixture

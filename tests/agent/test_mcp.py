@@ -279,7 +279,7 @@ def test_edits_between_calls_leave_no_descriptors_or_indexes_behind(skills, proj
         opened.append(len(os.listdir("/proc/self/fd")))
         return Service().serve(str(project), paths=paths)
 
-    tools = CatalogTools(KeptRouter(open_for), {}, str, None, "")
+    tools = CatalogTools(KeptRouter(open_for), {}, str, None)
     before = held()
     # Nothing may wait for the collector.
     gc.disable()

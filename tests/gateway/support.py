@@ -80,9 +80,9 @@ class Gateway:
 async def gateway(servers, *flags, mode="auto", limits="", **variables):
     """`limits` sets constants of `upstream`. The process's id and errors are left in files."""
     program = (
-        "import os, sys; from router.cli import main; from router.gateway import upstream; "
-        f"vars(upstream).update({limits}); print(os.getpid(), file=open('gateway', 'w')); "
-        "sys.exit(main())"
+        f"from router.gateway import upstream; vars(upstream).update({limits}); " * bool(limits)
+        + "import os, sys; from router.cli import main; "
+        + "print(os.getpid(), file=open('gateway', 'w')); sys.exit(main())"
     )
     launch = StdioServerParameters(
         command=sys.executable,

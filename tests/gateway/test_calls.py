@@ -2,6 +2,8 @@
 
 import json
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import anyio
@@ -11,6 +13,7 @@ from mcp import MCPError
 from router import Router
 from router.store import cache_folder
 from tests.agent.support import PDF_PROMPT, names_in, write, write_skill, write_skills
+from tests.agent.test_mcp import call, environment
 from tests.cli.running import run
 from tests.gateway.plain_server import EVERY_KIND
 from tests.gateway.support import TOKEN, gateway, in_event_loop, journal, plain, servers_file, until
@@ -179,3 +182,14 @@ def test_convert_writes_the_live_tools(project):
     both = run("convert", str(write_skills(project / "skills")), "--servers", file)
     assert len(json.loads(both.out)["entries"]) == 15
     assert run("convert", "--servers", servers_file(plain("dead"))).code == 2
+
+
+def test_text_that_cannot_be_encoded_is_refused_before_it_is_sent():
+    message = call("call", slug="jira/search", arguments={"query": "\ud83d"})
+    command = [sys.executable, "-m", "router", "mcp", "--servers", servers_file(plain("jira"))]
+    pipes = dict.fromkeys(("stdin", "stdout"), subprocess.PIPE)
+    with subprocess.Popen(command, env=environment(), text=True, **pipes) as process:
+        print(json.dumps(message), file=process.stdin, flush=True)
+        result = json.loads(process.stdout.readline())["result"]
+    assert "surrogate" in result["content"][0]["text"]
+    assert (result["isError"], process.returncode) == (True, 0)

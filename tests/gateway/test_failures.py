@@ -1,7 +1,10 @@
 """Servers that are slow, dead or stubborn, and the lives of their processes."""
 
+import json
 import os
 import signal
+import subprocess
+import sys
 from pathlib import Path
 
 import anyio
@@ -9,7 +12,16 @@ import pytest
 
 from router.agent.server_state import status_lines
 from tests.agent.support import names_in, write
-from tests.gateway.support import gateway, in_event_loop, is_alive, journal, plain, until
+from tests.gateway.support import (
+    gateway,
+    in_event_loop,
+    is_alive,
+    journal,
+    plain,
+    servers_file,
+    until,
+)
+from tests.support import ROOT
 
 
 @in_event_loop
@@ -105,3 +117,31 @@ async def test_no_child_outlives_the_gateway(number):
             os.kill(int(Path("gateway").read_text()), number)
             await until(lambda: not any(map(is_alive, pids)))
     await until(lambda: not any(map(is_alive, pids)))
+
+
+def test_the_host_is_greeted_before_the_sdk_has_loaded():
+    # Its import is held up until the input has been answered.
+    program = """
+import io, sys, threading
+from router.cli import main
+answered = threading.Event()
+class Input(io.BytesIO):
+    def readline(self, size):
+        return super().readline(size) or answered.set() or b""
+sys.addaudithook(lambda event, about: event == "import" and about[0] == "mcp" and answered.wait())
+sys.stdin = io.TextIOWrapper(Input(sys.stdin.buffer.read()))
+sys.exit(main())
+"""
+    hello = {"jsonrpc": "2.0", "id": 1, "method": "initialize"}
+    done = subprocess.run(
+        [sys.executable, "-c", program, "mcp", "--servers", servers_file(plain("jira"))],
+        input=json.dumps(hello) + "\n" + json.dumps(hello | {"method": "tools/list"}),
+        env=os.environ | {"PYTHONPATH": str(ROOT)},
+        capture_output=True,
+        text=True,
+        timeout=120,
+        check=True,
+    )
+    greeted, listed = (json.loads(line)["result"] for line in done.stdout.splitlines())
+    assert "the tools of jira" in greeted["instructions"]
+    assert len(listed["tools"]) == 5

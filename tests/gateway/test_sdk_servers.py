@@ -63,7 +63,6 @@ async def test_a_whole_life(http, way):
             await ours.client.call_tool("call", {"slug": "wiki/hang"}, progress_callback=give_up)
         await until(lambda: journal("wiki", "cancelled"))
 
-        await ours.call("wiki/search", query="a")
         await ours.client.call_tool("call", {"slug": "wiki/evolve"})
         while "wiki/translate" not in await ours.find("translate a page"):
             await anyio.sleep(0.1)

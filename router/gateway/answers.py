@@ -1,44 +1,36 @@
-"""The five tools that the model sees in place of all the servers' own."""
+"""What the gateway's tools do: search files and servers as one catalog, and forward calls."""
 
+import json
+import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from operator import is_
 from typing import Any
 
 import anyio
-from mcp import types
-from mcp.shared.dispatcher import ProgressFnT
 
 from router.agent.discovery import NothingInstalled
-from router.agent.toolbox import SLUG, CatalogTools, definition
+from router.agent.protocol import OnProgress, ToolResult
+from router.agent.toolbox import CatalogTools
 from router.api.router import Router
 from router.basics.errors import CatalogError, ItemNotFoundError, RouteError, describe, did_you_mean
 from router.catalog.entry import Entry
+from router.gateway.definitions import DEFINITIONS
 from router.gateway.pool import Permission, Pool
 from router.render.cards import Card, as_text
 from router.text.display import one_line
 
-_ARGUMENTS = {"type": "object", "description": "The tool's own arguments, as its card shows them."}
+# Failing to encode one would end the connection, and every other call on it.
+_HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 
 
-class GatewayTools(CatalogTools):
+class Answers(CatalogTools):
     """`permissions` reads the host's settings anew, so a new rule holds from the next call.
 
     `empty` stands in when the files give no router. The rest is as for `CatalogTools`.
     """
 
-    definitions = (
-        *CatalogTools.definitions,
-        definition(
-            "call_read_only",
-            "Run a tool that find gave, if it is read-only, as its card says.",
-            {"slug": SLUG},
-            arguments=_ARGUMENTS,
-        )
-        | {"annotations": {"readOnlyHint": True}},
-        definition("call", "Run any tool that find gave.", {"slug": SLUG}, arguments=_ARGUMENTS)
-        | {"annotations": {"readOnlyHint": False, "destructiveHint": True}},
-    )
+    definitions = DEFINITIONS
 
     def __init__(
         self,
@@ -49,9 +41,6 @@ class GatewayTools(CatalogTools):
         *options: Any,
     ) -> None:
         super().__init__(self._joined_router, *options)
-        if names := ", ".join(pool.names):
-            more = f"knowledge-router's find searches the tools of {names}, and its call runs them."
-            self.instructions = f"{self.instructions} {more}".strip()
         self._pool, self._permissions, self._files_router = pool, permissions, router_for
         self._empty = empty
         # What follows belongs to the search that holds the lock.
@@ -62,8 +51,8 @@ class GatewayTools(CatalogTools):
         self._joined: tuple[list[object], Router] | None = None
 
     async def answer(
-        self, name: str, arguments: Mapping[str, Any], on_progress: ProgressFnT | None
-    ) -> types.CallToolResult:
+        self, name: str, arguments: Mapping[str, Any], on_progress: OnProgress | None
+    ) -> ToolResult:
         if name.startswith("call"):
             return await self._forward(name, self.checked(name, arguments), on_progress)
         await self._pool.refresh()
@@ -78,14 +67,16 @@ class GatewayTools(CatalogTools):
             # Indexing may take seconds, and calls in progress go on meanwhile.
             text = await anyio.to_thread.run_sync(self.call, name, arguments)
         lines = [as_text(f"Warning: {one_line(line)}") for line in warnings if name == "find"]
-        return text_result("\n".join([text, *lines]))
+        return "\n".join([text, *lines])
 
     async def _forward(
-        self, name: str, given: dict[str, Any], on_progress: ProgressFnT | None
-    ) -> types.CallToolResult:
+        self, name: str, given: dict[str, Any], on_progress: OnProgress | None
+    ) -> ToolResult:
         slug, arguments = given["slug"], given.get("arguments", {})
         if not isinstance(arguments, dict):
             raise RouteError(f"arguments must be an object, not {describe(arguments)}")
+        if _HALF_CHARACTER.search(json.dumps(arguments, ensure_ascii=False)):
+            raise RouteError("arguments hold half of a surrogate pair, which cannot be sent")
         permission = self._permissions()
         upstream, tool = self._pool.locate(slug, permission)
         # The live list decides, since the saved one may be out of date.
@@ -117,16 +108,9 @@ class GatewayTools(CatalogTools):
     def card_text(self, card: Card, entry: Entry) -> str:
         if not any(entry is tool for tool in self._tools):
             return super().card_text(card, entry)
-        is_free = _is_read_only(entry.payload) and not self._permission(
-            entry.namespace, entry.invoke
-        )
-        way = "call_read_only" if is_free else "call"
+        must_ask = self._permission(entry.namespace, entry.invoke) == "ask"
+        way = "call_read_only" if _is_read_only(entry.payload) and not must_ask else "call"
         return f"{super().card_text(card._replace(name=entry.slug), entry)}\n  run with: {way}"
-
-
-def text_result(text: str, is_error: bool = False) -> types.CallToolResult:
-    text = text.encode(errors="backslashreplace").decode()
-    return types.CallToolResult(content=[types.TextContent(text=text)], is_error=is_error)
 
 
 def _is_read_only(tool: Mapping[str, Any]) -> bool:
