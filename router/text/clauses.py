@@ -20,7 +20,7 @@ _BETWEEN_CLAUSES = lazy_pattern(
     r"""[.!?;](?:\s|$) | [\n。！？；]
     | \s(?:then|also|after\sthat|afterwards|finally|lastly|additionally|as\swell\sas)\b
     | ,\s?(?:and|plus)\s
-    | (?:,|\sand)\s(?=(?P<verb>\w+)\s(?P<object>(?:the|an?|my|our|it|them|me|us|this|everyone)\b)?)
+    | (?:,|\sand)(?=\s(?P<verb>\w+)\s(?P<object>(?:the|an?|my|our|it|them|me|us|this|everyone)\b)?)
     """,
     re.IGNORECASE | re.VERBOSE,
 )

@@ -17,22 +17,20 @@ class LabelledSet(NamedTuple):
         return sum(query["problem"].isascii() for query in self.queries) > len(self.queries) / 2
 
 
-def labelled_sets(data, held_out=False):
-    """Each folder with a catalog.json and a queries.jsonl in `data/labelled`, or else in `data`.
-
-    Those in `data/confirm` are held out, and given only on request.
-    """
-    if data and (held_out or (data / "labelled").is_dir()):
-        data = data / ("confirm" if held_out else "labelled")
+def labelled_sets(data):
+    """Each folder in or below `data` that has a catalog.json and a queries.jsonl."""
     sets = []
-    for file in sorted(data.rglob("queries.jsonl")) if data else ():
+    files = sorted(data.rglob("queries.jsonl"), key=lambda file: file.parent.name) if data else ()
+    for file in files:
+        if not file.with_name("catalog.json").exists() or "multi-hop" in file.parts:
+            continue
         catalog = json.loads(file.with_name("catalog.json").read_text(encoding="utf-8"))
         lines = file.read_text(encoding="utf-8").split("\n")
         queries = [json.loads(line) for line in lines if line.strip()]
         sets.append(
             LabelledSet(file.parent.name, catalog.get("entries") or catalog["annexes"], queries)
         )
-    if data and not sets and not held_out:
+    if data and not sets:
         raise SystemExit(f"{data} has no folder with a catalog.json and a queries.jsonl")
     return sets
 

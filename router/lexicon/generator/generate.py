@@ -8,6 +8,8 @@ DIR holds the unlabelled text, and keeps the teacher's answers:
 - Translation-en, Debian 12's package descriptions (apt-get -o Acquire::Languages=en update);
 - wordnet/, WordNet 3.0's database files (Debian's wordnet-base);
 - the wheel of google-api-python-client 2.204.1, for its descriptions of APIs.
+
+It takes about 20 minutes. Then write background.bin again, as background.py here says.
 """
 
 import argparse

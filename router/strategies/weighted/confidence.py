@@ -62,7 +62,7 @@ def unusualness(term: str) -> float:
     return round((math.log(share + unseen) / math.log(unseen)) ** 2, 3) if share else 1
 
 
-class Evidence:
+class Clues:
     """What one wording shows for each entry, in standard deviations."""
 
     def __init__(self, match: Match) -> None:
@@ -82,7 +82,8 @@ class Evidence:
             if (points := round(term.worth) if term.term in quoted else term.column.at(position))
         ]
         # "DuckDB" is no second word beside "duck" and "db".
-        earned = [each for each in earned if each[0].how != "compound"] or earned
+        own = [term.word for term, _, _ in earned if term.how == "exact"]
+        earned = [e for e in earned if e[0].how == "exact" or not any(w in e[0].word for w in own)]
         shared = [(f"{term.word!r}: {n} points × {u} unusual", n * u) for term, u, n in earned]
         shared.sort(key=lambda each: -each[1])
         # Most wrong matches rest on one word that the prompt only mentions.

@@ -12,7 +12,7 @@ from router.model.fate import Fate
 from router.model.row import Row
 from router.strategies.weighted import weights
 from router.strategies.weighted.account import account
-from router.strategies.weighted.confidence import Confidence, Evidence
+from router.strategies.weighted.confidence import Clues, Confidence
 from router.strategies.weighted.scores import Scores
 
 NO_SHARED_WORD = "No word of the problem is in the entry, and they are not alike in meaning."
@@ -24,7 +24,7 @@ class WeightedRanking:
     def __init__(self, scores: Scores, min_confidence: float) -> None:
         self.scores = scores
         self._least = min_confidence
-        self._evidence = cache(Evidence)
+        self._clues_of = cache(Clues)
         self._unread, self._lock = scores.ranked(), Lock()
         self._read: list[Row] = []
 
@@ -79,7 +79,7 @@ class WeightedRanking:
 
     def _row(self, position: int, at_most: float) -> Row:
         scores = self.scores
-        entry, place = scores.whole.index.corpus.entries[position], scores.places.get(position)
+        entry, place = scores.whole.index.corpus.entries[position], scores.sections.get(position)
         if any(lift.how == "named" for lift in scores.lifts.get(position, ())):
             sure, why = at_most, partial(Explanation.leaf, "confidence: it is named", at_most)
         else:
@@ -90,13 +90,16 @@ class WeightedRanking:
         return Row(entry, position, scores.score(position), explain, sure, section)
 
     def _confidences(self, position: int) -> Iterator[Confidence]:
-        scores, place = self.scores, self.scores.places.get(position)
-        whole, quoted = self._evidence(scores.whole), place.quoted if place else []
+        scores, place = self.scores, self.scores.sections.get(position)
+        whole, quoted = self._clues_of(scores.whole), place.quoted if place else []
         kept = [(d.says, d.factor) for d in scores.discounts if position in d.positions]
-        yield Confidence("the whole problem", whole.of(position, quoted), kept)
+        # A runner-up mostly shows again the words that the first row has answered.
+        share = round(scores.score(position) / self._read[0].score, 3) if self._read else 1
+        behind = [("its share of the best score", share)] * (share < 1)
+        yield Confidence("the whole problem", whole.of(position, quoted), kept + behind)
         if part := scores.answers.get(position):
             as_first = [] if self._read else [("share for a first row", weights.FIRST_BY_ITS_PART)]
-            yield Confidence("its part", self._evidence(part).of(position, quoted), kept + as_first)
+            yield Confidence("its part", self._clues_of(part).of(position, quoted), kept + as_first)
         for lift in scores.lifts.get(position, ()):
             if lift.how == "replaces":
                 old = scores.whole.index.corpus.position_of[lift.word]

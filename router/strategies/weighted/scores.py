@@ -13,7 +13,7 @@ from router.strategies.weighted.explaining import in_whole_points, leaf
 from router.strategies.weighted.match import Match
 from router.strategies.weighted.meaning import Meaning
 from router.strategies.weighted.query import Request
-from router.strategies.weighted.sections import best_places
+from router.strategies.weighted.sections import best_sections
 from router.strategies.weighted.signals import Discount, Lift
 
 
@@ -28,7 +28,7 @@ class Scores:
         parts = (Match(wording, index, meaning) for wording in request.parts)
         self._parts = [(part, Totals(part.columns, allowed)) for part in parts]
         self._totals = Totals([*self.whole.columns, *self._best_parts()], allowed)
-        self.places = best_places(self.whole, request.problem, self._totals.ranked(), allowed)
+        self.sections = best_sections(self.whole, request.problem, self._totals.ranked(), allowed)
         self.lifts: dict[int, list[Lift]] = {}
         self.discounts = [each for signal in signals.DISCOUNTS for each in signal(self)]
         # The best entry for each part that has a good one.
@@ -45,15 +45,15 @@ class Scores:
 
     def earned(self, position: int) -> int:
         """An entry's points before any signal."""
-        place = self.places.get(position)
+        place = self.sections.get(position)
         return self._totals.points[position] + (place.points if place else 0)
 
     def explain(self, position: int) -> Iterator[Explanation]:
         """The nodes that add up to an entry's score, in the order of the formula."""
         yield from self.whole.explain(position)
         yield from self._explain_part(position)
-        if position in self.places and self.places[position].counts:
-            yield self.places[position].explain(self.whole.index.corpus.entries[position])
+        if position in self.sections and self.sections[position].counts:
+            yield self.sections[position].explain(self.whole.index.corpus.entries[position])
         points = self.earned(position)
         for (_, factor, word, how, says), loss in self._losses(position, points):
             factors = leaf("points so far", points), leaf("share taken away", factor - 1)
@@ -74,14 +74,14 @@ class Scores:
             return None if position in raised else self.score(position) or None
 
         # The totals are ceilings for all but the few entries with a section or a lift.
-        raised = {*self.places, *self.lifts}
+        raised = {*self.sections, *self.lifts}
         rest = (position for position, _ in self._totals.best_first(plain))
         return merge(sorted(filter(self.score, raised), key=order), rest, key=order)
 
     def count(self) -> int:
         """Of the entries with points."""
         emptied = (discount.positions for discount in self.discounts if not discount.factor)
-        moved = {*self.places, *self.lifts}.union(*emptied)
+        moved = {*self.sections, *self.lifts}.union(*emptied)
         changes = (bool(self.score(p)) - bool(self._totals.points[p]) for p in moved)
         return self._totals.count() + sum(changes)
 

@@ -21,7 +21,7 @@ from router.text.words import Memo
 _MOST_FILES_SEARCHED = 300
 
 
-class Place(NamedTuple):
+class SectionMatch(NamedTuple):
     """A section by its number, with the stems that it quotes and what each term counts there."""
 
     number: int
@@ -47,7 +47,9 @@ class Place(NamedTuple):
         return in_whole_points(says, factors, self.points, how="section", tier=BODY.tier)
 
 
-def best_places(match: Match, text: str, best: Iterator[int], allowed: Mask) -> dict[int, Place]:
+def best_sections(
+    match: Match, text: str, best: Iterator[int], allowed: Mask
+) -> dict[int, SectionMatch]:
     """For each of the best files, and each that may quote the problem, its best section."""
     index = match.index
     if not any(field.weighed is BODY for field in index.fields):
@@ -59,11 +61,11 @@ def best_places(match: Match, text: str, best: Iterator[int], allowed: Mask) -> 
         having = set.intersection(*map(holders.__getitem__, terms))
         if len(having) <= _MOST_FILES_SEARCHED:
             files.update(p for p in having - files if p in allowed and run.encode() in records[p])
-    places = {p: _best_place(records[p].decode(), match, quotable) for p in files if records[p]}
+    places = {p: _best_section(records[p].decode(), match, quotable) for p in files if records[p]}
     return {position: place for position, place in places.items() if place.counts or place.quoted}
 
 
-def _best_place(record: str, match: Match, quotable: Quotable) -> Place:
+def _best_section(record: str, match: Match, quotable: Quotable) -> SectionMatch:
     sections, is_quoting = split_record(record), bool(quotable.in_text(record))
     # The one section of a short file would only count its words again.
     held = [t for t in match.terms.values() if len(sections) > 1 and f" {t.term} " in record]
@@ -75,7 +77,7 @@ def _best_place(record: str, match: Match, quotable: Quotable) -> Place:
             for term in held
             if (key := f" {term.term} ") in text
         ]
-        places.append(Place(number, quotable.in_text(text) if is_quoting else [], counts))
+        places.append(SectionMatch(number, quotable.in_text(text) if is_quoting else [], counts))
     best, *others = sorted(places, key=lambda place: (-len(place.quoted), -place.points))
     is_ahead = bool(others) and best.points >= weights.STANDS_OUT * others[0].points
     return best._replace(stands_out=is_ahead or bool(best.quoted))

@@ -12,7 +12,7 @@ from router.strategies.weighted import traits, weights
 from router.strategies.weighted.bm25f import Term
 from router.strategies.weighted.match import Match
 from router.strategies.weighted.query import Request
-from router.strategies.weighted.sections import Place
+from router.strategies.weighted.sections import SectionMatch
 from router.strategies.weighted.traits import TRAITS
 from router.text.names import name_key, names_in
 from router.text.words import words
@@ -38,19 +38,19 @@ class Lift(NamedTuple):
     says: str
 
 
-class Standing(Protocol):
+class ScoresSoFar(Protocol):
     """The scores as they stand when a signal is asked."""
 
     request: Request
     whole: Match
     answers: dict[int, Match]
-    places: dict[int, Place]
+    sections: dict[int, SectionMatch]
 
     def score(self, position: int) -> int: ...
     def ranked(self) -> Iterator[int]: ...
 
 
-def not_for(scores: Standing) -> Iterator[Discount]:
+def not_for(scores: ScoresSoFar) -> Iterator[Discount]:
     """An entry would win by the very words with which it says what it is not for."""
     index, terms = scores.whole.index, scores.whole.terms.values()
     disowned: dict[int, list[Term]] = {}
@@ -65,7 +65,7 @@ def not_for(scores: Standing) -> Iterator[Discount]:
         yield Discount([position], round(1 - share, 2), said, "not for", says)
 
 
-def read_or_write(scores: Standing) -> Iterator[Discount]:
+def read_or_write(scores: ScoresSoFar) -> Iterator[Discount]:
     """A question about snapshots would get the tool that deletes them, and the reverse."""
     (asked, word), index = effect_asked(scores.whole.wording.own), scores.whole.index
     if asked == CHANGES:
@@ -76,13 +76,13 @@ def read_or_write(scores: Standing) -> Iterator[Discount]:
         yield Discount(index.those(traits.WRITES), weights.WRITER, word, "writes", says)
 
 
-def deprecated(scores: Standing) -> Iterator[Discount]:
+def deprecated(scores: ScoresSoFar) -> Iterator[Discount]:
     """A retired entry would outrank the one that took its place."""
     retired, says = scores.whole.index.those(traits.DEPRECATED), "it says that it is deprecated"
     yield Discount(retired, weights.DEPRECATED, "deprecated", "deprecated", says)
 
 
-def replacement(scores: Standing) -> Iterator[Lift]:
+def replacement(scores: ScoresSoFar) -> Iterator[Lift]:
     """A retired entry's words would not find the replacement that it names."""
     index = scores.whole.index
     for key in index.corpus.postings(TRAITS).starting_with(traits.REPLACED_BY):
@@ -93,7 +93,7 @@ def replacement(scores: Standing) -> Iterator[Lift]:
                     yield Lift(new, had, slug, "replaces", f"it replaces the deprecated {slug!r}")
 
 
-def place_for_each_part(scores: Standing) -> Iterator[Lift]:
+def place_for_each_part(scores: ScoresSoFar) -> Iterator[Lift]:
     """Several entries for one part of a request would crowd out the only one for another."""
     if len(scores.answers) > 1:
         first, *rest = islice(scores.ranked(), len(scores.answers) + 2)
@@ -104,10 +104,10 @@ def place_for_each_part(scores: Standing) -> Iterator[Lift]:
                 yield Lift(position, to, own, "part", f"it is the best entry for the part {own!r}")
 
 
-def quotation(scores: Standing) -> Iterator[Lift]:
+def quotation(scores: ScoresSoFar) -> Iterator[Lift]:
     """A file that has an error message word for word would lose to one on a like subject."""
-    most = max((len(place.quoted) for place in scores.places.values()), default=0)
-    quoting = {p for p, place in scores.places.items() if most and len(place.quoted) == most}
+    most = max((len(place.quoted) for place in scores.sections.values()), default=0)
+    quoting = {p for p, place in scores.sections.items() if most and len(place.quoted) == most}
     others = (position for position in scores.ranked() if position not in quoting)
     for rival in islice(others, bool(quoting)):
         for position in quoting:
@@ -115,7 +115,7 @@ def quotation(scores: Standing) -> Iterator[Lift]:
             yield Lift(position, to, "quoted", "quoted", f"it quotes {most} words of the problem")
 
 
-def named_outright(scores: Standing) -> Iterator[Lift]:
+def named_outright(scores: ScoresSoFar) -> Iterator[Lift]:
     """An entry asked for by name would lose to one that only mentions it."""
     index = scores.whole.index
     for name, is_asked_for in names_in(scores.request.text):

@@ -10,7 +10,7 @@ FEWEST_TERMS_IN_A_PART = 2
 # Words: BM25F. At this scale, whole points lose no ranking detail.
 SCALE = 300
 K1 = 1.2
-B = 0.4
+B = 0.3
 NAME, ROUTING, TAGS, DESCRIPTION, OPEN_FIRST, NOTES, BODY = 2.4, 2, 2, 1, 0.7, 0.12, 0.12
 LEAST_FOCUS, MOST_FOCUS = 0.8, 1.5
 # What another spelling earns, as a share of what the word itself would.
@@ -40,7 +40,7 @@ STANDS_OUT = 1.15  # a section is named if it has this many times the next one's
 WRITER, READER = 0.5, 0.875
 DEPRECATED = 0.25
 
-# Confidence. Evidence is counted in standard deviations of what ordinary prompts earn.
+# Confidence. Clues is counted in standard deviations of what ordinary prompts earn.
 STRONGEST_WORD, OTHER_WORDS, NAME_COVERED = 8, 32, 4
 USUAL = 1.5  # meaning counts from this many deviations above their mean
 UNSEEN_SHARE = 0.005  # added to every term's share of ordinary prompts

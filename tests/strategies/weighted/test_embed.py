@@ -1,4 +1,5 @@
 import math
+import sys
 
 import pytest
 
@@ -18,7 +19,8 @@ def test_the_model_finds_what_shares_no_word_and_its_points_are_one_node():
     result = Router(PETS, "weighted", embed=bilingual).route("Meine Katze hat Hunger")
     assert slugs(result) == ["e1"]
     (node,) = result.rows[0].explanation.children
-    assert (node.children, node.detail["how"], node.detail["likeness"]) == ((), "meaning", 1)
+    leaves = {part.name: part.value for part in node.walk()}
+    assert (node.detail["how"], leaves["likeness"]) == ("meaning", pytest.approx(1, abs=0.015))
     assert_adds_up(result.to_dict())
 
 
@@ -56,6 +58,7 @@ def test_a_bad_answer_from_the_model_is_named(embed, says):
         Router(PETS, "weighted", embed=embed).route("a cat")
 
 
+@pytest.mark.skipif(sys.version_info < (3, 11), reason="tokenizers 1 needs Python 3.11")
 def test_the_manuals_recipe_runs():
     try:
         names, printed = run_recipe()

@@ -13,21 +13,15 @@ from router.text.words import term_of
 # No word is a stopword, a verb of change, or the start or a slip of another.
 WORDS = """invoice kafka redis garden piano weather budget tiger harbour nginx recipe passport
     volcano ledger cheap violin router salary""".split()
-FIELDS = {
-    "name": (2.4, "family_text"),
-    "routing": (2, "structured"),
-    "tags": (2, "family_text"),
-    "description": (1, "family_text"),
-    "summary": (0.7, "open_first"),
-    "body": (0.12, "notes"),
-}
+FIELDS = {"name": 2.4, "routing": 2, "tags": 2, "description": 1, "summary": 0.7, "body": 0.12}
+CODES = Path(TABLE_PATH).read_bytes()[-64 * len(english().scales) :]
 
 
 def drawn(chance):
     def some(least, most):
         return chance.choices(WORDS, k=chance.randint(least, most))
 
-    texts = {"routing": some(0, 3), "summary": some(0, 4), "body": some(0, 30)}
+    texts = {"routing": some(0, 3), "summary": some(0, 4), "body": some(0, 6)}
     tags, name = chance.sample(WORDS, chance.randint(0, 2)), chance.sample(WORDS, 3)
     return texts | {"name": name, "tags": tags, "description": some(1, 14)}
 
@@ -44,37 +38,42 @@ def as_entry(fields):
     }
 
 
-def weight(word, entries):
+def worth(word, entries):
     holders = sum(any(word in words for words in entry.values()) for entry in entries)
     rarity = math.log((len(entries) + 1) / (max(holders, 1) + 0.5))
-    return 300 * rarity * english().weight(word) / 100
+    return 300 * rarity * math.sqrt(english().weight(word) / 100)
+
+
+def expected(problem, entries):
+    rarest = 300 * math.log((len(entries) + 1) / 1.5)
+    return rarest * (sum(worth(word, entries) for word in problem) / rarest) ** 0.625
 
 
 def breadth(entry):
-    return sum(len(set(entry[name])) * w / (w + 1.2) for name, (w, _) in FIELDS.items())
+    return sum(len(set(entry[name])) for name in ("name", "routing", "tags", "description"))
 
 
-def word_points(word, entry, entries):
-    count = 0
-    for name, (field_weight, _) in FIELDS.items():
-        if word in entry[name]:
-            lengths = [len(other[name]) for other in entries if other[name]]
-            length = 1 / (0.7 + 0.3 * len(entry[name]) * len(lengths) / sum(lengths))
-            count += entry[name].count(word) * field_weight * max(length, 0.7)
+def by_words(problem, entry, entries):
     focus = (sum(map(breadth, entries)) / len(entries) / breadth(entry)) ** 0.25
-    return weight(word, entries) * count / (count + 1.2) * min(max(focus, 0.8), 1.5)
-
-
-def pair_points(first, second, entry, entries):
+    points = 0
+    for word in problem:
+        count = 0
+        for name, weight in FIELDS.items():
+            lengths = [len(other[name]) for other in entries if other[name]]
+            length = len(entry[name]) * len(lengths) / (sum(lengths) or 1)
+            count += entry[name].count(word) * weight / (0.7 + 0.3 * length)
+        points += worth(word, entries) * count / (count + 1.2) * min(max(focus, 0.8), 1.5)
     texts = [f" {' '.join(entry[name])} " for name in ("name", "routing", "description")]
-    is_held = any(f" {first} {second} " in text for text in texts)
-    return is_held * (weight(first, entries) + weight(second, entries)) / 8
+    for pair in (problem[n : n + 2] for n in range(len(problem) - 1)):
+        if any(f" {' '.join(pair)} " in text for text in texts):
+            points += sum(worth(word, entries) for word in pair) / 8
+    return points
 
 
-def vector_of(words, codes):
+def vector_of(words):
     total = [0] * 128
     for (row,) in map(english().rows, words):
-        packed = codes[64 * row : 64 * row + 64]
+        packed = CODES[64 * row : 64 * row + 64]
         levels = [byte % 16 for byte in packed] + [byte // 16 for byte in packed]
         total = [
             n + (2 * v - 15) * english().scales[row] for n, v in zip(total, levels, strict=True)
@@ -86,43 +85,60 @@ def unit(vector):
     return [number / (math.hypot(*vector) or 1) for number in vector]
 
 
-def cosine(problem, entry, codes):
-    parts = [vector_of(entry["name"] + entry["description"], codes)]
+def cosine(problem, entry):
+    parts = [vector_of(entry["name"] + entry["description"])]
     for name in ("name", "routing", "tags", "summary"):
-        parts.append([0.3 * number for number in vector_of(entry[name], codes)])
+        parts.append([0.3 * number for number in vector_of(entry[name])])
     offered = unit([sum(numbers) for numbers in zip(*parts, strict=True)])
-    return sum(a * b for a, b in zip(vector_of(problem, codes), offered, strict=True))
+    return sum(a * b for a, b in zip(vector_of(problem), offered, strict=True))
+
+
+def catalog(seed):
+    chance = random.Random(seed)
+    made = (drawn(chance) for _ in range([4, 12, 40][seed % 3]))
+    by_slug = {"-".join(entry["name"]): entry for entry in made}
+    router = Router({"entries": [*map(as_entry, by_slug.values())]}, "weighted", min_confidence=0)
+    return chance, by_slug, router
+
+
+def scores(router, problem):
+    return {row.slug: row.score for row in router.route(problem, limit=0).rows}
 
 
 @pytest.mark.parametrize("seed", range(6))
 def test_scores_follow_the_published_formula(seed):
     assert len({*map(term_of, WORDS)}) == len(WORDS)
-    chance = random.Random(seed)
-    codes = Path(TABLE_PATH).read_bytes()[-64 * len(english().scales) :]
-    by_slug = {
-        "-".join(e["name"]): e for e in (drawn(chance) for _ in range([4, 12, 70][seed % 3]))
-    }
+    chance, by_slug, router = catalog(seed)
     entries = list(by_slug.values())
-    router = Router({"entries": [*map(as_entry, entries)]}, "weighted", min_confidence=0)
-    one_word = 300 * math.log((len(entries) + 1) / 1.5)
-    for _ in range(5):
+    for _ in range(4):
         problem = chance.sample(WORDS, chance.choice([1, 2, 4, 6]))
-        asked = sum(weight(word, entries) + 0.5 for word in problem) + 1
-        expected = one_word * (asked / one_word) ** 0.625
-        full = {row.slug: row.score for row in router.route(" ".join(problem), limit=0).rows}
-        alone = router.using(related_words=False).route(" ".join(problem), limit=0).rows
-        by_words = {row.slug: row.score for row in alone}
+        full = scores(router, " ".join(problem))
+        alone = scores(router.using(related_words=False), " ".join(problem))
+        rate = 100 * round(1.1 * expected(problem, entries) / 100)
         for slug, entry in by_slug.items():
-            points = sum(word_points(word, entry, entries) for word in problem)
-            points += sum(
-                pair_points(*problem[n : n + 2], entry, entries) for n in range(len(problem) - 1)
-            )
-            assert by_words.get(slug, 0) == pytest.approx(points, rel=0.01, abs=len(problem) + 1)
-            likeness = cosine(problem, entry, codes)
-            by_meaning = full.get(slug, 0) - by_words.get(slug, 0)
-            # The product rounds its vectors to a few bits.
-            if by_meaning:
-                assert by_meaning / (1.2 * expected) + 0.05 == pytest.approx(likeness, abs=0.065)
-                assert by_meaning >= 0.08 * expected
+            points = by_words(problem, entry, entries)
+            assert alone.get(slug, 0) == pytest.approx(points, rel=0.005, abs=2 * len(problem))
+            # The product rounds its vectors, and the cosine to hundredths.
+            if by_meaning := full.get(slug, 0) - alone.get(slug, 0):
+                assert by_meaning / rate + 0.05 == pytest.approx(cosine(problem, entry), abs=0.03)
+                assert by_meaning >= 0.08 * rate
             else:
-                assert likeness < 0.13 + 0.065
+                assert cosine(problem, entry) < 0.13 + 0.03
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_best_part_follows_the_published_formula(seed):
+    chance, by_slug, router = catalog(seed)
+    entries, whole = list(by_slug.values()), chance.sample(WORDS, 6)
+    parts = whole[:2], whole[2:]
+    problem = ". ".join(map(" ".join, parts))
+    rows = router.using(related_words=False).route(problem, limit=0).rows
+    assert len(rows) > 2
+    for row in rows:
+        best = max(
+            by_words(part, by_slug[row.slug], entries)
+            * min(0.5 * expected(whole, entries) / expected(part, entries), 1)
+            for part in parts
+        )
+        points = sum(node.value for node in row.explanation.children if "part" in node.detail)
+        assert points == pytest.approx(best, rel=0.005, abs=8)

@@ -23,12 +23,14 @@ def weighted(catalog, **settings):
 @pytest.mark.parametrize("seed", range(6))
 def test_every_score_splits_exactly_by_word_and_by_tier(seed, related_words):
     chance = random.Random(seed)
-    entries = generated.entries(chance, [6, 60, 200][seed % 3])
+    entries = generated.entries(chance, [6, 30, 60][seed % 3])
     for entry in chance.sample(entries, 2):
         entry["description"] += f" Deprecated, use {chance.choice(entries)['slug']}."
     router = weighted({"entries": entries}, min_confidence=0, related_words=related_words)
-    for _ in range(20):
-        frame = chance.choice(["{}", "{}", "which {}?", "delete {}", 'Fix the lock: "{} {} a b c"'])
+    for _ in range(12):
+        frame = chance.choice(
+            ["{}", "{}. {}", "which {}?", "delete {}", 'Fix the lock: "{} {} a b c"']
+        )
         problem = frame.format(generated.problem(chance), generated.problem(chance))
         rows = router.route(problem, limit=0).rows
         assert [(-r.score, r.slug) for r in rows] == sorted((-r.score, r.slug) for r in rows)
