@@ -9,7 +9,7 @@ from builder.examples import check_examples
 
 PYTHON = "```python\nx = 2\n```\n\n```python\nprint(x * 21)\n```\n\n```output\n{}\n```\n"
 SHELL = "<!-- file: a/b.txt -->\n```text\nhello\n```\n\n```console\n$ cat a/b.txt\n{}\n```\n"
-STATUS = "```console\n$ knowledge-router route the > /dev/null\n$ echo $?\n{}\n```\n"
+STATUS = "```console\n$ knowledge-router route the > /dev/null 2>&1\n$ echo $?\n{}\n```\n"
 
 
 @pytest.fixture
