@@ -8,7 +8,7 @@ from hashlib import sha256
 from tempfile import NamedTemporaryFile
 from typing import Any
 
-from router.agent.servers import Server, read_servers
+from router.agent.servers import ServerConfig, read_servers
 from router.store import cache_folder
 from router.text.display import counted, printable
 
@@ -27,7 +27,7 @@ class ServerState:
     is_noisy: bool = False
 
     @classmethod
-    def of(cls, server: Server, file: str | None) -> "ServerState":
+    def of(cls, server: ServerConfig, file: str | None) -> "ServerState":
         """As saved for the servers file, if the server is still started in the same way."""
         launch = _digest(server.command, server.cwd, server.env, server.url, server.headers)
         saved = _load(file, server.name) if file else cls()

@@ -34,7 +34,7 @@ _SECRET_NAME = re.compile("auth|cookie|credential|key|pass|secret|token", re.IGN
 
 
 @dataclass(frozen=True, repr=False)
-class Server:
+class ServerConfig:
     """How to reach one server. With a `fault`, it cannot be started."""
 
     name: str
@@ -80,7 +80,7 @@ def require_sdk() -> None:
         )
 
 
-def read_servers(path: str) -> dict[str, Server]:
+def read_servers(path: str) -> dict[str, ServerConfig]:
     """The servers that are switched on, less the router itself. A bad one costs only itself."""
     data = parse_json(read_text(path), path)
     top = respelled(data, by_fold(("mcpServers", "servers"))) if isinstance(data, dict) else {}
@@ -95,8 +95,13 @@ def read_servers(path: str) -> dict[str, Server]:
             if keys.get("enabled", True) and not keys.get("disabled") and not _is_ours(name, keys):
                 servers[name] = _server(name, keys)
         except CatalogError as error:
-            servers[name] = Server(name, fault=f"cannot be started: {error}")
+            servers[name] = ServerConfig(name, fault=f"cannot be started: {error}")
     return servers
+
+
+def variables_in(path: str) -> list[str]:
+    """Those that the file names, which a host that filters the environment must pass on."""
+    return sorted({found[1] for found in _VARIABLE.finditer(read_text(path))})
 
 
 def _checked(given: object) -> dict[str, Any]:
@@ -121,7 +126,7 @@ def _is_ours(name: str, keys: dict[str, Any]) -> bool:
     return name == "knowledge-router" or bool(re.search(r"router\S* mcp .*--servers", words))
 
 
-def _server(name: str, keys: dict[str, Any]) -> Server:
+def _server(name: str, keys: dict[str, Any]) -> ServerConfig:
     secrets: set[str] = set()
 
     def hide(label: str, value: str, is_private: bool = True) -> None:
@@ -158,7 +163,7 @@ def _server(name: str, keys: dict[str, Any]) -> Server:
     if bool(command) == bool(url):
         raise CatalogError("it needs either a 'command' or a 'url'")
     timeout = keys.get("timeout", 0)
-    return Server(
+    return ServerConfig(
         name,
         command,
         os.path.expanduser(expanded(keys.get("cwd", ""))) or None,

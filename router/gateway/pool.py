@@ -9,7 +9,7 @@ from typing import Any
 import anyio
 from anyio.abc import TaskGroup
 
-from router.agent.servers import Server
+from router.agent.servers import ServerConfig
 from router.basics.errors import ItemNotFoundError, describe
 from router.catalog.entry import Entry
 from router.catalog.readers.tools import server_entries
@@ -27,7 +27,7 @@ _NO_LOG = logging.NullHandler()
 class Pool:
     """A server without a recent saved list starts at once; any other, when it is first called."""
 
-    def __init__(self, servers: Iterable[Server], file: str | None, tasks: TaskGroup) -> None:
+    def __init__(self, servers: Iterable[ServerConfig], file: str | None, tasks: TaskGroup) -> None:
         self._tasks = tasks
         self._upstreams = [Upstream(server, file, tasks) for server in servers]
         self._listing: set[Upstream] = set()
@@ -98,7 +98,7 @@ class Pool:
 
 
 @asynccontextmanager
-async def open_pool(servers: Iterable[Server], file: str | None) -> AsyncIterator[Pool]:
+async def open_pool(servers: Iterable[ServerConfig], file: str | None) -> AsyncIterator[Pool]:
     """Every server that it started has ended by the time this exits."""
     # The SDK logs whatever a server gets wrong, secrets included.
     logging.getLogger().addHandler(_NO_LOG)
@@ -107,7 +107,9 @@ async def open_pool(servers: Iterable[Server], file: str | None) -> AsyncIterato
         tasks.cancel_scope.cancel()
 
 
-def live_tools(servers: Iterable[Server], permission: Permission) -> tuple[list[Entry], list[str]]:
+def live_tools(
+    servers: Iterable[ServerConfig], permission: Permission
+) -> tuple[list[Entry], list[str]]:
     """Every server's tools as they are now, and why any are missing."""
 
     async def listed() -> tuple[list[Entry], list[str]]:

@@ -11,7 +11,7 @@ from functools import partial
 from typing import Any
 
 from router.agent.protocol import OnProgress, ToolResult
-from router.agent.servers import Server
+from router.agent.servers import ServerConfig
 from router.gateway.definitions import DEFINITIONS
 
 
@@ -21,7 +21,7 @@ class Gateway(ExitStack):
     definitions: Sequence[Mapping[str, Any]] = DEFINITIONS
 
     def __init__(
-        self, servers: Sequence[Server], file: str | None, instructions: str, *options: Any
+        self, servers: Sequence[ServerConfig], file: str | None, instructions: str, *options: Any
     ) -> None:
         super().__init__()
         names = ", ".join(server.name for server in servers)
@@ -39,7 +39,7 @@ class Gateway(ExitStack):
 
 
 def _start(
-    stack: ExitStack, servers: Sequence[Server], file: str | None, options: Sequence[Any]
+    stack: ExitStack, servers: Sequence[ServerConfig], file: str | None, options: Sequence[Any]
 ) -> Callable[..., Future[ToolResult]]:
     from anyio.from_thread import start_blocking_portal
 

@@ -12,7 +12,7 @@ import httpx2
 from mcp import StdioServerParameters, stdio_client
 from mcp.client.streamable_http import streamable_http_client
 
-from router.agent.servers import Server
+from router.agent.servers import ServerConfig
 
 _LIFELINE = (sys.executable, "-I", "-S", os.path.join(os.path.dirname(__file__), "lifeline.py"))
 _STDERR_BYTES = 64 * 1024
@@ -22,7 +22,7 @@ _CONNECT_SECONDS, _GOODBYE_SECONDS = 30, 2
 class Transport:
     """`stderr` and `http_status` are the last that the server gave, to explain a failure."""
 
-    def __init__(self, server: Server) -> None:
+    def __init__(self, server: ServerConfig) -> None:
         self._server = server
         self.stderr = b""
         self.http_status = 0

@@ -17,7 +17,7 @@ from pydantic import ValidationError
 from router import __version__
 from router.agent.protocol import Message, OnProgress, ProtocolError
 from router.agent.server_state import ServerState
-from router.agent.servers import Server
+from router.agent.servers import ServerConfig
 from router.basics.errors import RouterError
 from router.gateway.transports import Transport
 from router.text.display import one_line
@@ -55,7 +55,7 @@ class _Connection(JSONRPCDispatcher[Any]):
 class Upstream:
     """`file` is the servers file under which its state is saved, or None to save nothing."""
 
-    def __init__(self, server: Server, file: str | None, tasks: TaskGroup) -> None:
+    def __init__(self, server: ServerConfig, file: str | None, tasks: TaskGroup) -> None:
         self.server = server
         self.state = ServerState.of(server, file)
         self._file, self._tasks = file, tasks

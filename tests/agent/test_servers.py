@@ -5,7 +5,7 @@ import json
 import pytest
 
 from router.agent.server_state import status_lines
-from router.agent.servers import read_servers
+from router.agent.servers import read_servers, variables_in
 from router.basics.errors import CatalogError
 from tests.agent.support import write
 
@@ -25,6 +25,7 @@ def test_variables_are_filled_in(read, monkeypatch):
     words = ["${env:BIN}", "${BLANK}", "${BLANK:-b}", "${NOT_SET:-}", "$BIN", 8080, True]
     server = read(command="${BIN}/x", args=words)
     assert server.command == ("/opt/bin/x", "/opt/bin", "", "b", "", "$BIN", "8080", "true")
+    assert variables_in("servers.json") == ["BIN", "BLANK", "NOT_SET"]
 
 
 def test_secrets_are_hidden_whole_and_in_part_but_small_words_are_not(read, monkeypatch):
