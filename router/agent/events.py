@@ -27,6 +27,7 @@ _OCCASIONS: dict[str, Occasion] = {
     "SessionStart": "start",
     "SubagentStart": "subagent",
 }
+_CONVERSATION_KEYS = ("session_id", "sessionId", "transcript_path")
 # Escaped, a character takes at most 12 bytes.
 _MOST_INPUT_BYTES = 16 * MAX_PROBLEM_CHARACTERS
 # The cause of a failure is nearly always near the end of the output.
@@ -99,7 +100,7 @@ def turn_of(sent: dict[str, Any], named: str | None) -> Turn | None:
         folder=working_folder(texts.get("cwd", "")),
         occasion=_OCCASIONS[event],
         event=event,
-        conversation=texts.get("session_id") or texts.get("transcript_path", ""),
+        conversation=next(filter(None, map(texts.get, _CONVERSATION_KEYS)), ""),
         context=texts.get("agent_id", "") + _compactions(host, texts.get("transcript_path", "")),
         source=texts.get("source", ""),
     )

@@ -134,7 +134,8 @@ class Installation:
         path = os.path.join(self.project, in_project) if self.project else user_path(for_user)
         path = os.path.normpath(path)
         if path not in self._files:
-            self._files[path] = SettingsFile(path, self.host.allows_comments)
+            levels = (in_project if self.project else for_user.removeprefix("~/")).count("/")
+            self._files[path] = SettingsFile(path, self.host.allows_comments, levels)
         return self._files[path]
 
     def _slim(self, is_wanted: bool) -> tuple[str, str] | None:

@@ -69,22 +69,22 @@ def removed(text: str, path: Path) -> str:
     member = container.members[path[-1]]
     others = [other for other in container.members.values() if other != member]
     plain = without_comments(text)
-    lead = len(text[: member.start].rstrip())
+    gap = len(text[: member.start].rstrip())
     if others and max(others) > member:
         comma = plain.index(",", member.end)
         return text[: member.start] + text[member.end : comma] + text[comma + 1 :].lstrip()
     # Taking the line break away must not draw what follows into a comment.
-    is_in_comment = without_comments(text[:lead] + "}").endswith(" ")
+    is_in_comment = without_comments(text[:gap] + "}").endswith(" ")
     if is_in_comment and not text[member.end :].lstrip(" \t").startswith(("\r", "\n")):
-        lead = member.start
+        gap = member.start
     if (last_comma := plain.find(",", member.end, container.closing)) >= 0:
-        return text[:lead] + text[member.end : last_comma] + text[last_comma + 1 :]
+        return text[:gap] + text[member.end : last_comma] + text[last_comma + 1 :]
     if others:
         comma = plain.index(",", max(others).end)
-        return text[:comma] + text[comma + 1 : lead] + text[member.end :]
+        return text[:comma] + text[comma + 1 : gap] + text[member.end :]
     start, end = (container.opening, container.closing) if path[:-1] else (0, len(text))
     if member.start == container.opening + 1 or plain[start:end] != text[start:end]:
-        return text[:lead] + text[member.end :]
+        return text[:gap] + text[member.end :]
     return removed(text, path[:-1]) if path[:-1] else ""
 
 

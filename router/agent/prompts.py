@@ -20,6 +20,7 @@ _ASCII_WORD = lazy_pattern(r"[!#-&(-;=?-_a-~]+")
 # Unlike "CI/CD" and "read/write/delete": it starts, or ends, as only a path or an address does.
 _PATH = lazy_pattern(r"(?:\.{0,2}|~|\w+:)/.+/.*|[.~]+/.+|.+/|.+/.*\.\w+|[\w.-]+\.\w+/.*/.*")
 _OPENING_TAG = lazy_pattern(r"<([A-Za-z][\w-]*)(?: [^<>\n]{0,300})?>")
+_ADDED_ELEMENT = lazy_pattern("|".join(ADDED_ELEMENTS))
 _ADDED = lazy_pattern("(?s)" + "|".join(ADDED_TEXT))
 _INVOCATION = lazy_pattern(r"(?:(?<!\S)[/$]|(?<!\S)@agent-)([\w:.-]*\w)(?![\w/-]|\.\w)")
 _COMMAND = lazy_pattern(r"<command-name>/?([\w:.-]+)<")
@@ -30,7 +31,7 @@ def typed_text(prompt: str) -> str:
     kept, start = [], 0
     while found := _OPENING_TAG.search(prompt, start):
         end = found.end()
-        is_hosts = found[1].lower().replace("_", "-").startswith(ADDED_ELEMENTS)
+        is_hosts = _ADDED_ELEMENT.fullmatch(found[1].lower().replace("_", "-"))
         if is_hosts and (closing := prompt.find(f"</{found[1]}>", end)) >= 0:
             kept.append(prompt[start : found.start()])
             end = closing + len(f"</{found[1]}>")

@@ -4,6 +4,7 @@ import codecs
 import os
 import shutil
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from router.agent import json_edits, toml_edits
@@ -16,11 +17,14 @@ class SettingsFile:
     """`text` is what it will hold, and `original` what it held: None, if there was no file.
 
     A file that was there, empty, is filled without a last line break. By that it is later
-    emptied again, where one that was made here is deleted.
+    emptied again, where one that was made here is deleted. The `levels` folders above it go
+    too if they are bare, less one for each blank line at its end, which stands for one that was
+    there, empty.
     """
 
-    def __init__(self, path: str, allows_comments: bool) -> None:
+    def __init__(self, path: str, allows_comments: bool, levels: int) -> None:
         self.path = path
+        self._folders = list(Path(path).parents[:levels])
         self._allows_comments = allows_comments
         self._edits = toml_edits if path.endswith(".toml") else json_edits
         data = read_bytes(path, path) if os.path.exists(path) else None
@@ -30,7 +34,12 @@ class SettingsFile:
         except UnicodeDecodeError:
             raise CatalogError(f"{path}: this is not UTF-8 text; save it as that") from None
         body = (self.original or "").lstrip()
-        self._lead = (self.original or "").removesuffix(body)
+        self._head = (self.original or "").removesuffix(body)
+        self._tail = "\n" * max(len(body) - len(body.rstrip("\n")) - 1, 0)
+        body = body.removesuffix(self._tail)
+        there = [folder for folder in self._folders if os.access(folder, os.R_OK)]
+        if data is None and there and there[0].is_dir() and not any(there[0].iterdir()):
+            self._tail = "\n" * len(there)
         is_open_ended = self.original is not None and not body.endswith("\n")
         self._lacking = ("\r\n" if "\r\n" in body else "\n") * is_open_ended
         self.text = body + self._lacking * bool(body)
@@ -38,8 +47,8 @@ class SettingsFile:
     @property
     def content(self) -> str | None:
         """What saving would write, or None if the file is to go."""
-        if self.text or self._lead or self._lacking:
-            return self._lead + self.text.removesuffix(self._lacking)
+        if self.text or self._head or self._lacking:
+            return self._head + self.text.removesuffix(self._lacking) + self._tail
         return "{}\n" * (self._edits is json_edits) if os.path.islink(self.path) else None
 
     @property
@@ -81,7 +90,7 @@ class SettingsFile:
         self._put(self.original)
 
     def _put(self, content: str | None) -> None:
-        """Write through any link. With no content, the file goes, and its host's folder if bare."""
+        """Write through any link. With no content, the file goes."""
         try:
             if content is not None:
                 return _write(os.path.realpath(self.path), content.encode(self._encoding))
@@ -89,12 +98,9 @@ class SettingsFile:
                 os.remove(self.path)
         except OSError as error:
             raise CatalogError(f"{self.path}: cannot be written ({error.strerror})") from None
-        folders = self.path.split(os.sep)[:-1]
-        with suppress(OSError):
-            while any(name.startswith(".") for name in folders[-3:]):
-                os.rmdir(os.sep.join(folders))
-                if folders.pop().startswith("."):
-                    break
+        for folder in self._folders[: len(self._folders) - len(self._tail)]:
+            with suppress(OSError):
+                folder.rmdir()
         return None
 
 

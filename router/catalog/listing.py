@@ -47,7 +47,7 @@ class File(NamedTuple):
         return os.path.splitext(self.name)[1].lower()
 
     @property
-    def place(self) -> hosts.Place | None:
+    def place(self) -> hosts.HostPlace | None:
         return hosts.place_of(self.folders, self.name, self.is_at_root)
 
 
@@ -62,9 +62,9 @@ class Listing(NamedTuple):
     only_installed: frozenset[str] = frozenset()
 
 
-def passed_over(path: str, code: str, reason: str, mend: str = "") -> Notice:
+def passed_over(path: str, code: str, reason: str, advice: str = "") -> Notice:
     """The notice for a file or folder that is left out through no fault of its own."""
-    return Notice("info", code, path, reason, mend, skipped=True)
+    return Notice("info", code, path, reason, advice, skipped=True)
 
 
 def on_disk(sources: Sources) -> Listing:
@@ -227,15 +227,15 @@ class _Walk:
         try:
             children = self.tree.children(path)
             if not is_source and (reason := self._reason_to_skip(step, children)):
-                mend = "" if reason == _TOOL_FOLDER else _TO_READ_ANYWAY
-                return passed_over(path, "ignored", reason, mend)
+                advice = "" if reason == _TOOL_FOLDER else _TO_READ_ANYWAY
+                return passed_over(path, "ignored", reason, advice)
             ignore_files = self._ignore_files(step, children)
         except NotADirectoryError:
             return passed_over(path, "ignored", "this is no regular file")
         except (OSError, CatalogError) as error:
             reason = f"cannot be read ({getattr(error, 'strerror', error)})"
-            mend = "Check its permissions, or where it leads if it is a link."
-            return Notice("error", "unreadable", path, reason, mend, skipped=True)
+            advice = "Check its permissions, or where it leads if it is a link."
+            return Notice("error", "unreadable", path, reason, advice, skipped=True)
         is_root = any(name == ".git" or name.lower() in hosts.HOST_FOLDERS for name in children)
         shared = (step.pattern, ignore_files, (*step.outer_reals, real), step.ignored_by, is_root)
         steps = []

@@ -1,9 +1,9 @@
 """Entries as some hosts see them: which they offer, by what name, and which can only be read."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from hashlib import sha256
 from typing import Any
 
 from router.basics.errors import CatalogError
@@ -34,7 +34,8 @@ class Offering:
         if not reading.entries:
             return
         installed = [] if reading.is_list else self._installed(reading.file.path)
-        judges = {one.host for one in installed} | {self._workplace.caller} - {""}
+        caller, owners = self._workplace.caller, {one.host for one in installed}
+        judges = {caller} if caller in owners else owners | {caller} - {""}
         names = [name for one in installed for name in _names(one, reading.entries[0])]
         if not reading.is_list:
             self._adopt(reading, installed)
@@ -46,7 +47,7 @@ class Offering:
                 subject = repr(entry.slug) if reading.is_list else "it"
                 message = f"{cause} keeps models from {subject}, so it is never routed to"
                 reading.note("info", "disabled", message, "Change that file.")
-            elif reading.is_list and self._workplace.caller and not self._has_namesake(entry):
+            elif reading.is_list and caller and not self._has_namesake(entry):
                 reading.entries[place] = changed(entry, invoke="")
 
     def _has_namesake(self, entry: Entry) -> bool:
@@ -93,6 +94,8 @@ class Offering:
         folders = host.folders(installed.kind)
         if not (folders.approved_in and path.startswith(f"{start}/{folders.paths[0]}")):
             return ""
+        from hashlib import sha256
+
         with suppress(CatalogError):
             approved = member(read_settings(self._tree, user_path(folders.approved_in)), start)
             if sha256(self._tree.read(path) or b"").hexdigest() in repr(approved):
@@ -127,13 +130,17 @@ def denials(
     settings: HostSettings, entry: Entry, names: list[str], path: str, root: str
 ) -> Iterator[str]:
     """The files of a host's settings that keep its model from an entry, or that may."""
-    kind = _CALLED.get(entry.kind.lower())
+    kind, server = _CALLED.get(entry.kind.lower()), entry.namespace
+    if kind == "tool" and (whole := re.fullmatch("mcp__(.+?)__(.+)", entry.invoke or entry.slug)):
+        server, names = whole[1], [whole[2]]
+    elif kind == "tool" and not server:
+        kind = None
     if kind:
         yield from (f"{path}, which cannot be read," for path in settings.faults)
     if settings.files:
         spellings = {
             "name": [name for name in dict.fromkeys(names) if name],
-            "server": [entry.namespace],
+            "server": [server],
             "path": path_spellings(path, root) if path and settings.names_paths else [],
         }
         verdicts = (settings.verdict(one, spellings) for one in (kind, "file") if one)

@@ -299,3 +299,11 @@ def test_which_tools_the_settings_deny(project, host, name, text, expected):
 def test_a_command_that_falls_back_on_the_sample_says_so():
     for words in (["route", "rate limit"], ["lint"], ["convert"]):
         assert "the packaged sample" in run(*words).err
+
+
+def test_a_listed_tool_that_the_host_denies_is_not_offered(project):
+    names = ("mcp__git__push", "mcp__git__log")
+    tools = [{"name": name, "description": name, "input_schema": {}} for name in names]
+    catalog = [write(project / "tools.json", json.dumps(tools))]
+    write(project / ".claude/settings.json", deny("mcp__git__push"))
+    assert called(project, "claude", catalog=catalog) == ["mcp__git__log"]

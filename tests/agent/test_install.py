@@ -427,3 +427,11 @@ def test_the_gateway_is_registered_and_the_users_servers_stay(project, unchecked
     assert servers["knowledge-router"]["args"][-2:] == ["--servers", str(file)]
     assert "--servers" not in handler_in(project / FILES["claude"][0], "claude")["command"]
     assert ["git" in line for line in status_of("claude")["servers"]] == [True]
+
+
+@pytest.mark.parametrize("host", FILES)
+def test_an_empty_folder_that_was_there_stays(project, unchecked, host):
+    (project / FILES[host][0].partition("/")[0]).mkdir()
+    before = snapshot(project)
+    assert [run(command, host).code for command in ("install", "uninstall")] == [0, 0]
+    assert snapshot(project) == before

@@ -40,7 +40,7 @@ __all__ = [
 ]
 
 
-class Place(NamedTuple):
+class HostPlace(NamedTuple):
     """A host's folder or file that a path leads through: `names[start:end]` spell it."""
 
     kind: str
@@ -57,11 +57,11 @@ _PLACES = {
     _key(path): place
     for host in HOSTS.values()
     for paths, place in (
-        (host.skills.paths, Place("skill", None)),
-        (host.agents.paths, Place("agent", None)),
-        ((*host.commands.paths, PROMPT_FILES), Place("command", None)),
-        (host.workflows, Place("workflow", None)),
-        *((rules.paths, Place("rule", rules)) for rules in host.rules),
+        (host.skills.paths, HostPlace("skill", None)),
+        (host.agents.paths, HostPlace("agent", None)),
+        ((*host.commands.paths, PROMPT_FILES), HostPlace("command", None)),
+        (host.workflows, HostPlace("workflow", None)),
+        *((rules.paths, HostPlace("rule", rules)) for rules in host.rules),
     )
     for path in paths
     if not path.startswith("/")
@@ -76,7 +76,7 @@ HOST_FOLDERS = frozenset(top for top in _NESTED if top.startswith(".")) - {".con
 _PLAIN_NAMES = ("agents.md", "claude.md", "gemini.md")
 
 
-def place_of(folders: Sequence[str], name: str = "", is_at_root: bool = False) -> Place | None:
+def place_of(folders: Sequence[str], name: str = "", is_at_root: bool = False) -> HostPlace | None:
     """The innermost place of a file, or with no name of a folder."""
     for start in range(len(folders) - 1, -1, -1):
         if keys := _NESTED.get(folders[start].lower()):

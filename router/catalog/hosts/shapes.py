@@ -102,7 +102,7 @@ class Slim(NamedTuple):
     still_invokes: bool = False
 
 
-class Hook(NamedTuple):
+class HookSetup(NamedTuple):
     """How a host is told of the hook, and how it talks to it."""
 
     project_file: str
@@ -133,7 +133,7 @@ class Hook(NamedTuple):
     off: tuple[tuple[str, ...], object] = ((), None)
 
 
-class Server(NamedTuple):
+class ServerSetup(NamedTuple):
     """How a host is told of an MCP server."""
 
     project_file: str
@@ -177,8 +177,8 @@ class Host(NamedTuple):
     project_variable: str = ""
     listing: SkillList = SkillList()
     slim: Slim | None = None
-    hook: Hook | None = None
-    server: Server | None = None
+    hook: HookSetup | None = None
+    server: ServerSetup | None = None
     # What the user must still do before it runs what was installed.
     approval: str = ""
 

@@ -12,22 +12,25 @@ from router.catalog.hosts.shapes import (
     UPWARDS,
     WITHIN_SKILLS,
     Folders,
-    Hook,
+    HookSetup,
     Host,
     Plugins,
     RuleFormat,
-    Server,
+    ServerSetup,
     SkillList,
     Slim,
     Switch,
 )
 
-# Hosts wrap what they add to a prompt in elements whose names start with one of these.
-ADDED_ELEMENTS = tuple(
-    "agent- attach bash- channel command-message command-name current- editor- environment- "
-    "hook- ide- local-command- monitor- persisted-output reminder scheduled- session-context "
-    "shell- skill- subagent- system- task- teammate- tool- turn-aborted user-prompt-submit- "
-    "user-shell- user-instructions".split()
+# Hosts wrap what they add to a prompt in elements with such names, spelt with - or _.
+ADDED_ELEMENTS = (
+    "(agent|bash|codex|coordinator|editor|hook|ide|local-command|mcp|subagent|system|teammate)-.*",
+    ".*-(notification|notice|reminder|diagnostics|selection|selected-element|stdout|stderr)",
+    "(command|interrupted|persisted|repl|task|tool|truncated)-(output|result)",
+    "(command|cross-session|non-user)-(message|name)",
+    "(environment|session|startup)-context",
+    "attachments?|channel|skill|scheduled-task|turn-aborted|webhook-payload",
+    "user-(instructions|prompt-submit-hook|shell-command)",
 )
 # Patterns for what they add without an element.
 ADDED_TEXT = (
@@ -128,7 +131,7 @@ HOSTS = {
         listing=SkillList(budget=30_000),
         slim=Slim("hook", ("skillListingBudgetFraction",), 0.0001, still_invokes=True),
         # Started in a sub-folder, it reads the root's settings.local.json but not settings.json.
-        hook=Hook(
+        hook=HookSetup(
             ".claude/settings.local.json",
             "~/.claude/settings.json",
             {
@@ -142,7 +145,7 @@ HOSTS = {
             shared_file=".claude/settings.json",
             off=(("disableAllHooks",), True),
         ),
-        server=Server(
+        server=ServerSetup(
             ".mcp.json",
             "~/.claude.json",
             fields={"type": "stdio", "alwaysLoad": True},
@@ -193,7 +196,7 @@ HOSTS = {
         moved_by=(".codex", "CODEX_HOME", ""),
         listing=SkillList(26, has_descriptions=False, budget=21_000, names_budget=21_000),
         slim=Slim("server", ("skills", "include_instructions"), False),
-        hook=Hook(
+        hook=HookSetup(
             ".codex/hooks.json",
             "~/.codex/hooks.json",
             # It uses a skill by printing its file, and does not say when a command failed.
@@ -202,7 +205,7 @@ HOSTS = {
             approved_in=("hooks", "state"),
             off=(("features", "hooks"), False),
         ),
-        server=Server(".codex/config.toml", "~/.codex/config.toml", "mcp_servers", {}),
+        server=ServerSetup(".codex/config.toml", "~/.codex/config.toml", "mcp_servers", {}),
         approval="trust the project, and approve the hooks in /hooks; until then it skips them",
     ),
     "gemini": Host(
@@ -259,7 +262,7 @@ HOSTS = {
         project_variable="GEMINI_PROJECT_DIR",
         listing=SkillList(95, has_paths=True),
         slim=Slim("hook", ("skills", "enabled"), False),
-        hook=Hook(
+        hook=HookSetup(
             ".gemini/settings.json",
             "~/.gemini/settings.json",
             # Its automatic PreCompress comes before every request, whether it compresses or not.
@@ -279,7 +282,7 @@ HOSTS = {
             compaction_mark="Got it. Thanks for the additional context!",
             off=(("hooksConfig", "enabled"), False),
         ),
-        server=Server(".gemini/settings.json", "~/.gemini/settings.json", fields={}),
+        server=ServerSetup(".gemini/settings.json", "~/.gemini/settings.json", fields={}),
         approval="trust the folder, and allow the knowledge-router tools",
     ),
     "cursor": Host(
@@ -311,7 +314,7 @@ HOSTS = {
             Switch("tool", "permissions.deny", subjects=("Mcp({server}:{name})",)),
             Switch("file", "permissions.deny", subjects=("Read({path})",)),
         ),
-        server=Server(
+        server=ServerSetup(
             ".cursor/mcp.json", "~/.cursor/mcp.json", flags=("--project", "${workspaceFolder}")
         ),
         approval="enable the knowledge-router server in its MCP settings",
@@ -365,7 +368,7 @@ HOSTS = {
         ),
         moved_by=(".copilot", "COPILOT_HOME", ""),
         listing=SkillList(90, budget=15_000, names_budget=19_500, longest_description=1024),
-        hook=Hook(
+        hook=HookSetup(
             ".github/hooks/knowledge-router.json",
             "~/.copilot/hooks/knowledge-router.json",
             {
@@ -384,7 +387,7 @@ HOSTS = {
             known_by=("timestamp", "COPILOT_PROJECT_DIR"),
             off=(("disableAllHooks",), True),
         ),
-        server=Server(
+        server=ServerSetup(
             ".mcp.json", "~/.copilot/mcp-config.json", fields={"type": "stdio", "tools": ["*"]}
         ),
         approval="trust the folder, and allow the knowledge-router tools",
@@ -440,14 +443,14 @@ HOSTS = {
         moved_by=(".config/opencode", "XDG_CONFIG_HOME", "opencode"),
         listing=SkillList(95, has_paths=True),
         slim=Slim("server", ("agent", "build", "permission", "skill"), "deny"),
-        hook=Hook(
+        hook=HookSetup(
             ".opencode/plugins/knowledge-router.js",
             "~/.config/opencode/plugins/knowledge-router.js",
             {},
             layout="plugin",
             greets_at=(),
         ),
-        server=Server(
+        server=ServerSetup(
             "opencode.json",
             "~/.config/opencode/opencode.json",
             "mcp",
