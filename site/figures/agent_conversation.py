@@ -39,7 +39,10 @@ _MOST_TURNS = 20
 
 @cache
 def _router() -> Router:
-    return Router.load(SAMPLE_FILES, strategy="weighted")
+    """No host has installed these files, so the hook's cards say to read them, not invoke them."""
+    router = Router.load(SAMPLE_FILES, strategy="weighted")
+    files = (entry for entry in router.catalog if entry.kind != "tool")
+    return router.edited(add=[entry.to_dict() | {"invoke": ""} for entry in files])
 
 
 def replay(prompts: list[str], min_confidence: float) -> list[Suggestion]:

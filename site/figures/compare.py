@@ -13,9 +13,7 @@ CAPTION = (
     "One catalog and one problem. A tag gives the row's place under the other strategy; the two "
     "point scales are not comparable. Open a row to see what matched."
 )
-CONTROLS = (
-    text("problem", "Problem", "how do I stop my retries from hammering a failing service"),
-)
+CONTROLS = (text("problem", "Problem", "retrying failed requests"),)
 PRESETS = {
     "word forms": {},
     "other words": {"problem": "my database is sluggish"},

@@ -30,6 +30,7 @@ PRESETS = {
     "an outage": {"problem": OUTAGE},
     "a release": {"problem": RELEASE},
     "a root cause": {"problem": "What was the root cause of the duplicate invoices?"},
+    "a plain why": {"problem": "Why did INC-1711 happen?"},
     "a look-up": {"problem": "redis eviction policy"},
 }
 _MARGIN_DAYS = 12

@@ -100,5 +100,8 @@ self.onmessage = ({ data }) => {
     ),
   );
 };
-self.onunhandledrejection = (event) => fail(event.reason);
+self.onunhandledrejection = (event) => {
+  event.preventDefault();
+  fail(event.reason);
+};
 postMessage({ isListening: true });

@@ -172,4 +172,4 @@ def test_the_demo_is_light_and_fetches_the_word_table_only_when_it_is_used(visit
     page.get_by_role("radio", name="weighted").check()
     assert slugs(settle(page)) == expected("my database is sluggish", "weighted")
     fetched = [url.rpartition("-")[2] for url in visitor.requests if url.endswith(".bin")]
-    assert sorted(fetched) == ["vectors.bin", "words.bin"]
+    assert sorted(fetched) == ["background.bin", "vectors.bin", "words.bin"]

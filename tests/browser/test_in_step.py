@@ -134,7 +134,7 @@ def test_a_row_opens_before_python_is_ready(visitor, path):
     page.wait_for_url(f"**/*entry={rows[0]}*")
     assert (slugs(page), lit(page)) == (rows, stages)
     assert page.locator(".row [open] .evidence").is_visible()
-    assert page.locator(".editor").count() == 0
+    assert page.locator("#editing textarea").count() == 0
 
     page.get_by_label("Problem").fill("another problem")
     assert_no_answer(page)

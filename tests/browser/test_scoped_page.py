@@ -38,7 +38,7 @@ def test_the_funnel_narrows_as_the_scope_changes(page):
 def test_the_funnel_says_when_it_has_cut_rows(page):
     figure = page.locator("[data-figure=scoped_funnel]")
     figure.get_by_role("button", name="this host").click()
-    figure.get_by_label("Problem").fill("disk full")
+    figure.get_by_label("Problem").fill("ORA-01555 ORA-00257 ORA-01653 ORA-12514 PLS-00302")
     settle(page)
     found, shown = map(int, attributes(figure, "[data-level]", "data-count")[-2:])
     assert found > shown == len(slugs(figure))
