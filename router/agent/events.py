@@ -15,6 +15,7 @@ from router.catalog.hosts.table import TOOLS
 from router.catalog.hosts.workplace import project_folders, working_folder
 
 HOOKS = {name: host.hook for name, host in HOSTS.items() if host.hook}
+_USUAL = next(iter(HOOKS))
 # Marks a run that only tries the hook or builds its index, and leaves no trace.
 SELF_CHECK = "knowledge_router_self_check"
 
@@ -87,13 +88,14 @@ def turn_of(sent: dict[str, Any], named: str | None) -> Turn | None:
     if named is not None and named not in HOOKS:
         raise RouteError(f"it serves {', '.join(HOOKS)}, not {describe(named)}; others use `mcp`")
     texts = {key: value for key, value in sent.items() if isinstance(value, str)}
-    event = texts.get("hook_event_name") or HOOKS[named or next(iter(HOOKS))].prompt_event
+    event = texts.get("hook_event_name") or HOOKS[named or _USUAL].prompt_event
     if event not in _OCCASIONS:
         raise RouteError(f"it answers {', '.join(_OCCASIONS)}, not {describe(event)}")
-    sender = _sender(sent, event)
-    host = named or sender
+    sender = _sender(sent)
+    likely = (name for name, hook in HOOKS.items() if event in hook.events)
+    host = named or sender or next(likely, _USUAL)
     # Copilot also runs Claude Code's hooks, and would let their replies replace its own hook's.
-    if host != sender and HOOKS[sender].known_by[1]:
+    if sender and host != sender and HOOKS[sender].known_by[1]:
         return None
     turn = Turn(
         host,
@@ -121,12 +123,12 @@ def reply(turn: Turn, context: str) -> str:
     return json.dumps(wrapped if HOOKS[turn.host].is_reply_wrapped else added)
 
 
-def _sender(sent: dict[str, Any], event: str) -> str:
+def _sender(sent: dict[str, Any]) -> str:
     for name, hook in HOOKS.items():
         key, variable = hook.known_by
         if key in sent and (not variable or variable in os.environ):
             return name
-    return next((name for name, hook in HOOKS.items() if event in hook.events), next(iter(HOOKS)))
+    return ""
 
 
 def _compactions(host: str, transcript: str) -> str:

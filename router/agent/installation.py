@@ -99,7 +99,7 @@ class Installation:
     def install(
         self, program: Sequence[str], flags: dict[str, list[str]], watches_reads: bool, slim: bool
     ) -> None:
-        """`flags` has those of the "hook" and of the "server"."""
+        """`flags` has those of the "hook" and of the "server", and the server's "variables"."""
         if marker := self._slim(slim):
             flags = flags | {marker[0]: [*flags[marker[0]], marker[1]]}
         if self.host.hook:
@@ -109,7 +109,10 @@ class Installation:
         order = sorted(hosts, key=lambda name: (not TARGETS[name].known_by, name))
         if self.has_own_server and marker and marker[0] == "server":
             raise RouteError(f"--slim needs the server in {self.server_file.path} to be its own")
+        is_ours = not self.has_own_server
         self._put_server(Command(program, "mcp", order, [*self._server.flags, *flags["server"]]))
+        if is_ours and self._server.passes[0]:
+            self._pass_on(flags["variables"], is_gateway="--servers" in flags["server"])
 
     def uninstall(self) -> None:
         self._slim(False)
@@ -234,8 +237,13 @@ class Installation:
 
     @property
     def has_own_server(self) -> bool:
-        entry = self._server_entry()
-        return bool(entry) and (any(map(entry.get, _PERSONAL)) or not self._server_command())
+        entry, command = dict(self._server_entry()), self._server_command()
+        passed = entry.get(self._server.passes[0]) or ()
+        has_values = isinstance(passed, dict) and any(v != f"${{{k}}}" for k, v in passed.items())
+        is_gateway = command and "--servers" in command.flags
+        if not has_values and (is_gateway or list(passed) == [self.host.moved_by[1]]):
+            entry.pop(self._server.passes[0], None)
+        return bool(entry) and (any(map(entry.get, _PERSONAL)) or not command)
 
     def _is_left_alone(self) -> bool:
         if is_own := self.has_own_server:
@@ -252,6 +260,18 @@ class Installation:
         for key, value in (fields | present | (start or {"command": words})).items():
             if present.get(key) != value:
                 self.server_file.assign((self._server.key, NAME, key), value)
+
+    def _pass_on(self, variables: Sequence[str], is_gateway: bool) -> None:
+        """Let variables reach the server, by name, with the one that moves the host's folder."""
+        field, kind = self._server.passes
+        key, present = (self._server.key, NAME, field), self._server_entry().get(field) or ()
+        moved = filter(os.environ.get, self.host.moved_by[1:2])
+        names = sorted({*variables, *moved, *(map(str, present) if is_gateway else ())})
+        value = names if kind is list else {name: f"${{{name}}}" for name in names}
+        if names and value != present:
+            self.server_file.assign(key, value)
+        elif present and not names:
+            self.server_file.remove(key)
 
 
 def _written_by_install(line: object) -> Command | None:

@@ -6,7 +6,7 @@ import re
 import shlex
 from itertools import islice
 
-from router.agent import hook, self_check
+from router.agent import hook, self_check, servers
 from router.agent.installation import PROGRAM, Installation
 from router.agent.program import this_program
 from router.basics.errors import RouteError
@@ -43,9 +43,14 @@ def run(arguments: argparse.Namespace) -> int:
     if earlier and earlier.is_shareable and not arguments.command:
         program = list(earlier.program)
     flags = _flags(arguments, installation, is_shared=program != this_program())
-    installation.install(program, flags, bool(arguments.log), arguments.slim)
+    flags["variables"] = []
     if arguments.servers:
-        installation.notes += _server_faults(os.path.expanduser(arguments.servers))
+        servers.require_sdk()
+        path = os.path.expanduser(arguments.servers)
+        faulty = (one for one in servers.read_servers(path).values() if one.fault)
+        installation.notes += [f"{one.name}: {one.fault}" for one in faulty]
+        flags["variables"] = servers.variables_in(path)
+    installation.install(program, flags, bool(arguments.log), arguments.slim)
     prompt, found = _trial_prompt(arguments, project)
     with uninstall.saved(installation, arguments.dry_run):
         answer = "" if arguments.dry_run else self_check.check(installation, project, prompt)
@@ -99,13 +104,6 @@ def _flags(
             for part in (part for part in flags if name not in others[part]):
                 flags[part] += [flag] if value is True else [flag, written]
     return flags
-
-
-def _server_faults(path: str) -> list[str]:
-    from router.agent.servers import read_servers, require_sdk
-
-    require_sdk()
-    return [f"{name}: {one.fault}" for name, one in read_servers(path).items() if one.fault]
 
 
 def _trial_prompt(arguments: argparse.Namespace, project: str) -> tuple[str | None, str]:

@@ -29,8 +29,8 @@ ERROR = "FATAL: could not extend the journal: No space left on device"
 @pytest.fixture
 def send(project):
     """Sends one event, in a project with skills and a runbook, and gives what is added."""
-    for host in ("claude", "codex", "gemini", "copilot"):
-        write_skills(project / SKILL_FOLDERS[host])
+    for folder in SKILL_FOLDERS.values():
+        write_skills(project / folder)
     write(project / "more/runbooks/disk-full.md", f"# No space left on device\n\n{ERROR}\n")
 
     def send(event, *flags, host="claude", warning="", **fields):
@@ -114,6 +114,8 @@ def test_compaction_brings_the_safeguards_at_once_and_cards_again(send, ask, pin
     ("host", "event", "trigger", "forgets"),
     [
         ("copilot", "PreCompact", "auto", True),
+        ("claude", "PreCompact", "auto", True),
+        ("opencode", "PreCompact", None, True),
         ("codex", "PostCompact", "auto", True),
         ("gemini", "PreCompress", "manual", True),
         ("gemini", "PreCompress", "auto", False),

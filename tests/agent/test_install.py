@@ -435,3 +435,18 @@ def test_an_empty_folder_that_was_there_stays(project, unchecked, host):
     before = snapshot(project)
     assert [run(command, host).code for command in ("install", "uninstall")] == [0, 0]
     assert snapshot(project) == before
+
+
+@pytest.mark.parametrize("host", ["codex", "gemini"])
+def test_the_gateways_variables_are_passed_by_name_alone(project, unchecked, monkeypatch, host):
+    monkeypatch.setattr("router.agent.servers.require_sdk", lambda: None)
+    monkeypatch.setenv("WIKI_TOKEN", "hunter2")
+    wiki = {"command": "wiki", "env": {"TOKEN": "${WIKI_TOKEN}"}}
+    write(project / "servers.json", json.dumps({"mcpServers": {"wiki": wiki}}))
+    before, file = snapshot(project), project / FILES[host][1]
+    for undo in ("install", "uninstall"):
+        run("install", host, "--servers", "servers.json")
+        assert ("WIKI_TOKEN" in file.read_text(), "hunter2" in file.read_text()) == (True, False)
+        run(undo, host)
+        assert not file.exists() or "WIKI_TOKEN" not in file.read_text()
+    assert snapshot(project) == before

@@ -142,6 +142,8 @@ class ServerSetup(NamedTuple):
     fields: Mapping[str, Any] = {"type": "stdio"}
     has_args: bool = True
     flags: tuple[str, ...] = ()
+    # If it filters a server's environment: the field that lets variables through, and its type.
+    passes: tuple[str, type] = ("", list)
     # A variable that only this host gives its servers, where another reads the same file.
     known_by: str = ""
 

@@ -205,7 +205,13 @@ HOSTS = {
             approved_in=("hooks", "state"),
             off=(("features", "hooks"), False),
         ),
-        server=ServerSetup(".codex/config.toml", "~/.codex/config.toml", "mcp_servers", {}),
+        server=ServerSetup(
+            ".codex/config.toml",
+            "~/.codex/config.toml",
+            "mcp_servers",
+            {},
+            passes=("env_vars", list),
+        ),
         approval="trust the project, and approve the hooks in /hooks; until then it skips them",
     ),
     "gemini": Host(
@@ -282,7 +288,9 @@ HOSTS = {
             compaction_mark="Got it. Thanks for the additional context!",
             off=(("hooksConfig", "enabled"), False),
         ),
-        server=ServerSetup(".gemini/settings.json", "~/.gemini/settings.json", fields={}),
+        server=ServerSetup(
+            ".gemini/settings.json", "~/.gemini/settings.json", fields={}, passes=("env", dict)
+        ),
         approval="trust the folder, and allow the knowledge-router tools",
     ),
     "cursor": Host(
