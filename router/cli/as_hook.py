@@ -7,7 +7,7 @@ from typing import Any
 
 from router.agent.events import HOOKS, Occasion, Turn
 from router.agent.hook import suggestion_for
-from router.agent.installation import Installation
+from router.agent.installing.installation import Installation
 from router.api.core import BaseRouter
 from router.api.router import Router
 from router.basics.errors import RouteError

@@ -4,10 +4,13 @@ import argparse
 import os
 import re
 import shlex
+from collections.abc import Iterator
 from itertools import islice
 
-from router.agent import hook, self_check, servers
-from router.agent.installation import PROGRAM, Installation
+from router.agent import hook, servers
+from router.agent.installing import self_check
+from router.agent.installing.command import PROGRAM
+from router.agent.installing.installation import Installation, Wanted
 from router.agent.program import this_program
 from router.basics.errors import RouteError
 from router.basics.limits import STRICT_CONFIDENCE
@@ -36,41 +39,50 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     name = arguments.host
     installation = Installation(name, None) if arguments.user else Installation.nearest(name, True)
-    host, project = installation.host, installation.project or os.getcwd()
-    earlier = installation.command
+    project, earlier = installation.project or os.getcwd(), installation.command
+    installation.install(_wanted(arguments, installation))
+    if earlier and (now := installation.command) and not set(earlier.flags) <= set(now.flags):
+        installation.notes.append(f"Its flags were: {shlex.join(earlier.flags)}")
+    prompt, found = _trial_prompt(arguments, project)
+    with uninstall.saved(installation, arguments.dry_run):
+        answer = "" if arguments.dry_run else self_check.check(installation, project, prompt)
+    card = next((line for line in answer.splitlines() if line.startswith("- ")), "")
+    outcome = f"gave the card {one_line(card[2:], 60)}" if card else "the command runs"
+    lines = [*_places(installation), found, f"Self-check passed: {outcome}"]
+    uninstall.report(arguments, installation, [*lines, *_next_steps(installation, arguments.slim)])
+    return OK
+
+
+def _wanted(arguments: argparse.Namespace, installation: Installation) -> Wanted:
     program = _program(arguments.command) if arguments.command else this_program()
     # A command that a team committed is not replaced by a path of this machine.
-    if earlier and earlier.is_shareable and not arguments.command:
+    if (earlier := installation.command) and earlier.is_shareable and not arguments.command:
         program = list(earlier.program)
     flags = _flags(arguments, installation, is_shared=program != this_program())
-    flags["variables"] = []
+    variables: list[str] = []
     if arguments.servers:
         servers.require_sdk()
         path = os.path.expanduser(arguments.servers)
         faulty = (one for one in servers.read_servers(path).values() if one.fault)
         installation.notes += [f"{one.name}: {one.fault}" for one in faulty]
-        flags["variables"] = servers.variables_in(path)
-    installation.install(program, flags, bool(arguments.log), arguments.slim)
-    prompt, found = _trial_prompt(arguments, project)
-    with uninstall.saved(installation, arguments.dry_run):
-        answer = "" if arguments.dry_run else self_check.check(installation, project, prompt)
+        variables = servers.variables_in(path)
+    return Wanted(program, flags["hook"], flags["server"], variables, arguments.slim)
+
+
+def _places(installation: Installation) -> Iterator[str]:
     parts = [("hook", file) for file in installation.hooks()]
-    parts += [("MCP server", installation.server_file)] * (not installation.has_own_server)
-    lines = [
-        f"The {part} is {'now' if f.is_changed else 'already'} in {f.path}" for part, f in parts
-    ]
-    if earlier and (now := installation.command) and not set(earlier.flags) <= set(now.flags):
-        lines.append(f"Its flags were: {shlex.join(earlier.flags)}")
-    card = next((line for line in answer.splitlines() if line.startswith("- ")), "")
-    outcome = f"gave the card {one_line(card[2:], 60)}" if card else "the command runs"
-    lines += [found, f"Self-check passed: {outcome}"]
-    if arguments.slim:
-        lines.append(f"{host.title}'s own list of skills is slimmed until you uninstall.")
-    if host.searches == START and not arguments.user:
-        lines.append(f"{host.title} reads this only when started in {project}; --user is for all.")
-    then = f", and {host.approval}" if host.approval else ""
-    uninstall.report(arguments, installation, [*lines, f"Start {host.title} anew{then}."])
-    return OK
+    parts += [("MCP server", installation.server.file)] * (not installation.server.is_personal)
+    for part, file in parts:
+        yield f"The {part} is {'now' if file.is_changed else 'already'} in {file.path}"
+
+
+def _next_steps(installation: Installation, is_slim: bool) -> Iterator[str]:
+    host, project = installation.host, installation.project
+    if is_slim:
+        yield f"{host.title}'s own list of skills is slimmed until you uninstall."
+    if host.searches == START and project:
+        yield f"{host.title} reads this only when started in {project}; --user is for any folder."
+    yield f"Start {host.title} anew{host.approval and f', and {host.approval}'}."
 
 
 def _program(given: str) -> list[str]:

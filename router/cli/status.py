@@ -8,8 +8,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from router.agent.hook import waits_for_files
-from router.agent.installation import TARGETS, Command, Installation
+from router.agent.installing.command import Command
+from router.agent.installing.hook_entry import HookEntry
+from router.agent.installing.installation import Installation
+from router.agent.installing.server_entry import TARGETS, ServerEntry
 from router.basics.errors import RouterError
+from router.catalog.entry import Entry
 from router.catalog.hosts import HOSTS
 from router.catalog.hosts.costs import list_cost
 from router.catalog.hosts.discovery import NothingInstalled
@@ -52,7 +56,8 @@ def _state(name: str, arguments: argparse.Namespace) -> dict[str, Any]:
     for project in (*project_folders("."), None) if name in TARGETS else ():
         try:
             one = Installation(name, project)
-            found = [*one.hooks().items(), *[(one.server_file, c) for c in [one.server()] if c]]
+            entries: tuple[HookEntry | ServerEntry, ...] = (*one.hook_entries, one.server)
+            found = [(entry.file, command) for entry in entries if (command := entry.command())]
         except RouterError as error:
             faults.append(str(error))
             continue
@@ -76,7 +81,7 @@ def _state(name: str, arguments: argparse.Namespace) -> dict[str, Any]:
 def _obstacle(one: Installation, path: str, command: Command, settings: HostSettings) -> str:
     """Why the host would not run this part if it were started in the working folder."""
     host, hook, here = one.host, one.host.hook, os.getcwd()
-    is_shared_only = command.part == "hook" and one.hook_files[0] not in one.hooks()
+    is_shared_only = command.part == "hook" and not one.hook_entries[0].command()
     if one.project not in (None, here) and (host.searches == START or is_shared_only):
         return f"{host.title} reads this file only when started in {one.project}"
     if not shutil.which(command.program[0]):
@@ -139,7 +144,7 @@ def _view(name: str, service: Service, is_slim: bool) -> dict[str, Any]:
     }
 
 
-def _own_list(name: str, service: Service, offered: list[Any], is_slim: bool) -> dict[str, Any]:
+def _own_list(name: str, service: Service, offered: list[Entry], is_slim: bool) -> dict[str, Any]:
     """The host's list has what is installed, whatever the router was given."""
     if service.catalog and not service.discover:
         return _view(name, Service(host=name), is_slim)["list"] or {}

@@ -5,8 +5,9 @@ import difflib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from router.agent.installation import TARGETS, Installation
-from router.agent.settings_file import SettingsFile
+from router.agent.installing.installation import Installation
+from router.agent.installing.server_entry import TARGETS
+from router.agent.installing.settings_file import SettingsFile
 from router.basics.errors import RouterError
 from router.cli.output import OK, emit, emit_json
 from router.cli.sources import host_name
@@ -56,7 +57,7 @@ def report(arguments: argparse.Namespace, installation: Installation, lines: lis
     message = "\n".join([*lines, *installation.notes])
     if arguments.json:
         status = "unchanged" if not changed else "dry_run" if arguments.dry_run else "changed"
-        path = [*installation.hook_files, installation.server_file][0].path
+        path = installation.files[0].path
         paths = [file.path for file in changed]
         emit_json(
             {"status": status, "path": path, "changed": paths, "diff": diff, "message": message}

@@ -73,7 +73,7 @@ def script(tmp_path, monkeypatch):
 @pytest.fixture
 def unchecked(monkeypatch):
     """For tests of the file alone, which need not wait for a process."""
-    monkeypatch.setattr("router.agent.self_check.check", lambda *_: "")
+    monkeypatch.setattr("router.agent.installing.self_check.check", lambda *_: "")
 
 
 @posix_only

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from router.agent.json_edits import assigned, removed, without_comments
+from router.agent.installing.json_edits import assigned, removed, without_comments
 
 TEXTS = st.text(st.sampled_from('a"\\/*{}[],: é\n'), max_size=6)
 VALUES = st.recursive(

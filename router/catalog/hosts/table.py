@@ -128,7 +128,8 @@ HOSTS = {
         ),
         moved_by=(".claude", "CLAUDE_CONFIG_DIR", ""),
         project_variable="CLAUDE_PROJECT_DIR",
-        listing=SkillList(budget=30_000),
+        # Of 30,000, its built-in skills take the rest.
+        listing=SkillList(budget=23_000),
         slim=Slim("hook", ("skillListingBudgetFraction",), 0.0001, still_invokes=True),
         # Started in a sub-folder, it reads the root's settings.local.json but not settings.json.
         hook=HookSetup(
@@ -194,7 +195,7 @@ HOSTS = {
             ("skill",),
         ),
         moved_by=(".codex", "CODEX_HOME", ""),
-        listing=SkillList(26, has_descriptions=False, budget=21_000, names_budget=21_000),
+        listing=SkillList(26, has_descriptions=False, names_budget=24_500),
         slim=Slim("server", ("skills", "include_instructions"), False),
         hook=HookSetup(
             ".codex/hooks.json",

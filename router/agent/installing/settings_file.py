@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from router.agent import json_edits, toml_edits
+from router.agent.installing import json_edits, toml_edits
 from router.basics.errors import CatalogError, describe
 from router.catalog.files import read_bytes
 from router.catalog.hosts.switches import parse_settings

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from router.agent.events import HOOKS, SELF_CHECK
-from router.agent.installation import Command, Installation
+from router.agent.installing.command import Command
+from router.agent.installing.installation import Installation
 from router.agent.protocol import HANDSHAKE_REVISIONS
 from router.basics.errors import RouterError
 from router.text.display import one_line
@@ -24,16 +25,17 @@ def check(installation: Installation, folder: str, prompt: str | None) -> str:
     answers = []
     try:
         for command in list(installation.hooks().values())[:1]:
-            answers.append(check_hook(installation.shell_line(command), command, folder, prompt))
-        if (server := installation.server()) and not installation.has_own_server:
+            answers.append(check_hook(command, folder, prompt))
+        if (server := installation.server.command()) and not installation.server.is_personal:
             answers.append(check_server(server.words, folder, prompt))
     except CheckFailed as error:
         raise CheckFailed(f"the self-check failed, so nothing is changed: {error}") from None
     return next(iter(answers), "")
 
 
-def check_hook(line: str, command: Command, folder: str, prompt: str | None) -> str:
-    event = HOOKS[command.hosts[0]].prompt_event
+def check_hook(command: Command, folder: str, prompt: str | None) -> str:
+    setup = HOOKS[command.hosts[0]]
+    event, line = setup.prompt_event, command.shell_line(setup.command_suffix)
     sent = {"hook_event_name": event, "cwd": folder, "prompt": prompt, SELF_CHECK: True}
     done = _run(line, folder, [sent])
     if prompt is None and "has no 'prompt'" in done.stderr:
