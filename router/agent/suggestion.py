@@ -16,7 +16,8 @@ MOST_CARDS = 3
 MOST_CHARACTERS = 2_000
 HEADING = "These may help with this request. Invoke or read any that fits, and ignore the rest."
 
-_NOT_RUNBOOKS = ("skill", "agent", "command", "rule", "tool")
+_CALLED = ("skill", "agent", "command", "tool")
+_NOT_RUNBOOKS = (*_CALLED, "rule")
 _ROWS_FOR_A_FAILURE = 10
 
 
@@ -79,7 +80,8 @@ def suggest(
     room = MOST_CHARACTERS - len(HEADING) - 1
     for card in (*matches[:1], *map(included_card, always), *matches[1:]):
         if card.slug not in withheld and len(cards) < MOST_CARDS:
-            card = card._replace(path=locate(card.path))
+            must_be_read = card.must_be_read or card.kind not in _CALLED
+            card = card._replace(path=locate(card.path), must_be_read=must_be_read)
             if len(str(card)) < room:
                 cards.append(card)
                 room -= len(str(card)) + 1
