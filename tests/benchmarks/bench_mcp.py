@@ -141,6 +141,8 @@ async def _all_day(title, step):
 
 async def _catalog_all_day(data):
     entries, problems = real_text(data)
+    # New words would go on filling the bounded word caches, and look like a leak.
+    problems = problems[: CALLS // 5]
     for number, entry in enumerate(grown(entries, SKILLS)):
         write_skill(Path("skills"), f"skill-{number}", json.dumps(entry["description"]))
 

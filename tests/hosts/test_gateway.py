@@ -4,11 +4,17 @@ import sys
 
 from tests.hosts.agents import write
 
-TIME = {"command": sys.executable, "args": ["-m", "mcp_server_time", "--local-timezone=UTC"]}
+TIME = {
+    "command": sys.executable,
+    "args": ["-m", "mcp_server_time", "--local-timezone=UTC"],
+    # It starts only if the host passes this on.
+    "env": {"TOKEN": "${TIME_TOKEN}"},
+}
 ZONES = {"source_timezone": "Asia/Tokyo", "time": "09:00", "target_timezone": "UTC"}
 
 
 def set_up(agent):
+    agent.environment["TIME_TOKEN"] = "made-up-token"
     agent.set_up("--servers", write(agent.folder / "servers.json", {"mcpServers": {"time": TIME}}))
     return [
         agent.mcp_call(
