@@ -15,7 +15,7 @@ from router.index.corpus import Corpus
 from router.index.lanes import Column, sparse_column
 from router.index.mask import Mask
 from router.index.parts import Field
-from router.index.postings import Postings
+from router.index.postings import Posting, Postings, count_in
 from router.lexicon import english
 from router.model.explanation import Explanation
 from router.strategies.weighted import weights
@@ -29,6 +29,15 @@ from router.text.words import is_unspaced, term_of
 Factor = tuple[str, float]
 
 
+class ScoredField(NamedTuple):
+    """`damping` has, for each length, what one occurrence keeps in a field so long."""
+
+    weighed: Weighed
+    postings: Postings
+    usual_length: float
+    damping: dict[int, float]
+
+
 class Term(NamedTuple):
     """A `word` of the problem, looked up as `spelling`. Its `factors` multiply to its `worth`."""
 
@@ -40,15 +49,11 @@ class Term(NamedTuple):
     factors: tuple[Factor, ...]
     worth: float
     column: Column
+    postings: list[tuple[ScoredField, Posting]]
 
-
-class ScoredField(NamedTuple):
-    """`damping` has, for each length, what one occurrence keeps in a field so long."""
-
-    weighed: Weighed
-    postings: Postings
-    usual_length: float
-    damping: dict[int, float]
+    def times(self, position: int) -> list[tuple[ScoredField, int]]:
+        """The fields of an entry that have the term, and how often."""
+        return [(field, n) for field, found in self.postings if (n := count_in(found, position))]
 
 
 class Bm25f:
@@ -60,7 +65,7 @@ class Bm25f:
         self.fields = [field for field in map(self._scored, wanted) if field.usual_length]
         self.focus = self._focus()
         self.rarest = weights.SCALE * self.rarity(1)
-        self.terms = corpus.cache(self._term, lambda term: 1_000 + term.column.byte_size())
+        self.terms = corpus.cache(self._term, lambda t: 1500 + 8 * t.holders + t.column.byte_size())
         # Who has a trait that many have, hidden or not.
         self.those = cache(lambda key: Mask.of(corpus.postings(TRAITS).positions(key), corpus.size))
 
@@ -79,9 +84,10 @@ class Bm25f:
         word, spelling, how, is_aside = key
         term, flags, focus = term_of(spelling), self.visible.flags, self.focus
         counts: dict[int, float] = {}
-        for weighed, postings, _, damping in self.fields:
+        held = [(field, found) for field in self.fields if (found := field.postings.of(term))[0]]
+        for (weighed, postings, _, damping), found in held:
             lengths, weight = postings.lengths, weighed.weight
-            for position, times in zip(*postings.of(term), strict=True):
+            for position, times in zip(*found, strict=True):
                 if flags[position]:
                     count = times * weight * damping[lengths[position]]
                     counts[position] = counts.get(position, 0) + count
@@ -89,7 +95,7 @@ class Bm25f:
         worth = math.prod(value for _, value in factors)
         points = [math.ceil(worth * focus[p] * strength(count)) for p, count in counts.items()]
         column = sparse_column(array("I", counts), points, self.corpus.size)
-        return Term(word, spelling, how, term, len(counts), factors, worth, column)
+        return Term(word, spelling, how, term, len(counts), factors, worth, column, held)
 
     def _factors(self, spelling: str, how: str, is_aside: bool, holders: int) -> Iterator[Factor]:
         yield "points for a unit of rarity", weights.SCALE
@@ -117,17 +123,16 @@ class Bm25f:
         return in_whole_points(says, factors, points, word=term.word, how=term.how)
 
     def _counts(self, term: Term, position: int) -> Iterator[Explanation]:
-        for weighed, postings, usual, damping in self.fields:
-            if times := postings.count(term.term, position):
-                length = postings.lengths[position]
-                factors = (
-                    leaf("times", times),
-                    leaf("the field's weight", weighed.weight),
-                    leaf(f"length: {length} words, usually {usual:.1f}", damping[length]),
-                )
-                text = line_with(term.term, weighed.texts(self.corpus.entries[position]))
-                evidence = marked(weighed, text, term.term)
-                yield Explanation.product(f"in the {weighed.label}", factors, **evidence)
+        for (weighed, postings, usual, damping), times in term.times(position):
+            length = postings.lengths[position]
+            factors = (
+                leaf("times", times),
+                leaf("the field's weight", weighed.weight),
+                leaf(f"length: {length} words, usually {usual:.1f}", damping[length]),
+            )
+            text = line_with(term.term, weighed.texts(self.corpus.entries[position]))
+            evidence = marked(weighed, text, term.term)
+            yield Explanation.product(f"in the {weighed.label}", factors, **evidence)
 
     def _scored(self, weighed: Weighed) -> ScoredField:
         postings = self.corpus.postings(weighed.field)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from router.lexicon import background
 from router.model.explanation import Explanation
 from router.strategies.weighted import weights
+from router.strategies.weighted.bm25f import Term, strength
 from router.strategies.weighted.explaining import leaf
 from router.strategies.weighted.match import Match, asked_by
 from router.text.words import terms
@@ -62,6 +63,12 @@ def unusualness(term: str) -> float:
     return round((math.log(share + unseen) / math.log(unseen)) ** 2, 3) if share else 1
 
 
+def _plain(term: Term, position: int, quoted: Collection[str]) -> int:
+    """A term's points without length or focus, which compare entries but show nothing of one."""
+    count = math.fsum([times * field.weighed.weight for field, times in term.times(position)])
+    return math.ceil(term.worth * (1 if term.term in quoted else strength(count)))
+
+
 class Clues:
     """What one wording shows for each entry, in standard deviations."""
 
@@ -71,16 +78,11 @@ class Clues:
         self._expected = match.expected_of(asked_by(term) * n for term, n in self._terms)
 
     def of(self, position: int, quoted: Collection[str] = ()) -> list[Clue]:
-        """A term in `quoted` counts for its whole worth."""
         return [clue for clue in self._clues(position, quoted) if clue.value > 0]
 
     def _clues(self, position: int, quoted: Collection[str]) -> Iterator[Clue]:
         match, expected = self._match, self._expected
-        earned = [
-            (term, unusual, points)
-            for term, unusual in self._terms
-            if (points := round(term.worth) if term.term in quoted else term.column.at(position))
-        ]
+        earned = [(t, u, n) for t, u in self._terms if (n := _plain(t, position, quoted))]
         # "DuckDB" is no second word beside "duck" and "db".
         own = [term.word for term, _, _ in earned if term.how == "exact"]
         earned = [e for e in earned if e[0].how == "exact" or not any(w in e[0].word for w in own)]

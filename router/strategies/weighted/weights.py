@@ -21,7 +21,7 @@ EXPECTED_POWER = 0.625
 
 # Meaning. A caller's model reads sentences whole, and so is trusted further than the table.
 MEANING, MODEL_MEANING = 1.1, 1.3
-CHANCE, FAINT = 5, 13  # hundredths of a cosine
+CHANCE, FAINT = 5, 10  # hundredths of a cosine
 # In an entry's vector, beside 1 for its name and description together.
 FIRST_SENTENCE, OTHER_FIELDS = 0.5, 0.3
 
@@ -41,9 +41,9 @@ WRITER, READER = 0.5, 0.875
 DEPRECATED = 0.25
 
 # Confidence. Clues is counted in standard deviations of what ordinary prompts earn.
-STRONGEST_WORD, OTHER_WORDS, NAME_COVERED = 8, 32, 4
+STRONGEST_WORD, OTHER_WORDS, NAME_COVERED = 5, 25, 4
 USUAL = 1.5  # meaning counts from this many deviations above their mean
 UNSEEN_SHARE = 0.005  # added to every term's share of ordinary prompts
 MODEL_DEVIATION = 0.09  # of a cosine by the caller's model, for which there is no background
 FIRST_BY_ITS_PART = 0.7  # each part is one more chance to speak by accident
-HALF_CONFIDENT = 9
+HALF_CONFIDENT = 7.5

@@ -67,7 +67,7 @@ def test_the_explanation_gives_the_published_formula():
         "meaning",
         "its name",
     ]
-    assert row.confidence == round(evidence.value / (evidence.value + 9), 3)
+    assert row.confidence == round(evidence.value / (evidence.value + 7.5), 3)
 
 
 @pytest.mark.parametrize("weight", ["PAIR", "PART"])

@@ -121,9 +121,9 @@ def test_scores_follow_the_published_formula(seed):
             # The product rounds its vectors, and the cosine to hundredths.
             if by_meaning := full.get(slug, 0) - alone.get(slug, 0):
                 assert by_meaning / rate + 0.05 == pytest.approx(cosine(problem, entry), abs=0.03)
-                assert by_meaning >= 0.08 * rate
+                assert by_meaning >= 0.05 * rate
             else:
-                assert cosine(problem, entry) < 0.13 + 0.03
+                assert cosine(problem, entry) < 0.1 + 0.03
 
 
 @pytest.mark.parametrize("seed", range(3))
