@@ -4,7 +4,8 @@ from router.text.patterns import lazy_pattern
 
 # An address, a path of three names or more, or a file in a folder. "CI/CD" is none of them.
 _PATH = lazy_pattern(r"://|^\W*www\.|[/\\][\w.-]+[/\\]\w|[/\\][\w-]+\.[A-Za-z]\w{0,4}\b")
-_EXTENSION = lazy_pattern(r"\w\.([A-Za-z]\w{0,4})\W*$")
+# Those of two letters are the sources and notes that any prompt mentions: py, ts, md.
+_EXTENSION = lazy_pattern(r"\w\.([A-Za-z]\w{2,4})\W*$")
 # Scripts without spaces end a path where their own letters start.
 _CHUNK = lazy_pattern(r"[!-~]{5,}")
 

@@ -61,6 +61,11 @@ def test_words_in_a_path_are_weak_evidence(path):
     assert "invoice" in slugs(TOOLS.route(path))[0]
 
 
+def test_an_extension_says_what_kind_of_file_it_is():
+    router = Router(catalog_of(pdf="Read PDF files.", vendors="Read vendor docs."), "weighted")
+    assert slugs(router.route("read docs/vendor/terms.pdf"))[0] == "pdf"
+
+
 def test_a_status_in_the_plural_is_that_status():
     assert slugs(TOOLS.using(related_words=False).route("seeing lots of 429s")) == ["throttling"]
 
