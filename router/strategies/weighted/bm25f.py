@@ -142,11 +142,11 @@ class Bm25f:
 
     def _focus(self) -> "array[float]":
         """An entry about one thing is a better answer than one that mentions everything."""
-        breadths = [0] * self.corpus.size
+        breadths = [0.0] * self.corpus.size
         for weighed in SHORT_FIELDS:
             distinct = self.corpus.postings(weighed.field).distinct
-            breadths = list(map(add, breadths, distinct))
-        usual = sum(compress(breadths, self.visible.flags)) / (self.visible.count or 1)
+            breadths = list(map(add, breadths, map(weighed.weight.__mul__, distinct)))
+        usual = math.fsum(compress(breadths, self.visible.flags)) / (self.visible.count or 1)
         return array("d", map(cache(partial(_focus, usual)), breadths))
 
 
@@ -159,7 +159,7 @@ def damping(length: int, usual: float) -> float:
     return round(1 / (1 - weights.B + weights.B * length / usual), 3)
 
 
-def _focus(usual: float, breadth: int) -> float:
+def _focus(usual: float, breadth: float) -> float:
     ratio = math.sqrt(math.sqrt(usual / (breadth or 1)))
     return round(min(max(ratio, weights.LEAST_FOCUS), weights.MOST_FOCUS), 3)
 

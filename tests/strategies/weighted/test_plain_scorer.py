@@ -50,7 +50,7 @@ def expected(problem, entries):
 
 
 def breadth(entry):
-    return sum(len(set(entry[name])) for name in ("name", "routing", "tags", "description"))
+    return sum(len(set(entry[name])) * FIELDS[name] for name in list(FIELDS)[:4])
 
 
 def by_words(problem, entry, entries):
