@@ -78,6 +78,19 @@ class Explanation(NamedTuple):
             yield from child._lines(indent + branch, indent + rail)
 
 
+leaf = Explanation.leaf
+
+
+def in_whole_points(
+    says: str, factors: Iterable[Explanation], points: int, **detail: Any
+) -> Explanation:
+    """A product, and the whole points that the score has for it, which must be within 1 of it."""
+    exact = Explanation.product("points", factors)
+    rounding = leaf("rounding to whole points", points - exact.value)
+    children = (exact, rounding) if rounding.value else (exact,)
+    return Explanation(says, "sum", points, children, detail)
+
+
 def format_number(value: float) -> str:
     """A score for people: whole points as they are, fractions to three places."""
     # Adding 0 turns -0.0 into 0.0.

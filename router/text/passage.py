@@ -1,6 +1,7 @@
 """Where terms stand in a text as it was written."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, lru_cache
 from itertools import chain
 from typing import Any
 
@@ -47,7 +48,38 @@ class Passage:
         return sorted([found for term in set(wanted) for found in self._found.get(term, ())])
 
 
-def line_with(term: str, texts: Sequence[str]) -> str:
+class Excerpt(Mapping[str, Any]):
+    """An explanation's evidence: one of a field's texts, with some terms marked.
+
+    It is found when first read, since a row's bar needs only the field and its tier.
+    """
+
+    def __init__(self, field: str, tier: str, texts: Sequence[str], *terms: str) -> None:
+        self._known, self._texts, self._terms = {"field": field, "tier": tier}, texts, terms
+
+    @cached_property
+    def _whole(self) -> dict[str, Any]:
+        passage = _passage(_line_with(self._terms[0], self._texts))
+        found = passage.marked(self._known["field"], self._terms)
+        return found | self._known | {"words": passage.spellings(self._terms)}
+
+    def __getitem__(self, key: str) -> Any:
+        return (self._whole if key in ("text", "marks", "words") else self._known)[key]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._whole)
+
+    def __len__(self) -> int:
+        return len(self._whole)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dict, (self._whole,)
+
+
+_passage = lru_cache(maxsize=64)(Passage)
+
+
+def _line_with(term: str, texts: Sequence[str]) -> str:
     """One of the texts that has a term; of a long text, only the line."""
     cut = (text.splitlines() if len(text) > _LONGEST_WHOLE_TEXT else [text] for text in texts)
     lines = list(chain.from_iterable(cut))

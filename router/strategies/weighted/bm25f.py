@@ -17,13 +17,12 @@ from router.index.mask import Mask
 from router.index.parts import Field
 from router.index.postings import Posting, Postings, count_in
 from router.lexicon import english
-from router.model.explanation import Explanation
+from router.model.explanation import Explanation, in_whole_points, leaf
 from router.strategies.weighted import weights
-from router.strategies.weighted.explaining import in_whole_points, leaf, marked
 from router.strategies.weighted.fields import FIELDS, SHORT_FIELDS, Weighed
 from router.strategies.weighted.traits import TRAITS
 from router.strategies.weighted.weights import K1
-from router.text.passage import line_with
+from router.text.passage import Excerpt
 from router.text.words import is_unspaced, term_of
 
 Factor = tuple[str, float]
@@ -130,9 +129,9 @@ class Bm25f:
                 leaf("the field's weight", weighed.weight),
                 leaf(f"length: {length} words, usually {usual:.1f}", damping[length]),
             )
-            text = line_with(term.term, weighed.texts(self.corpus.entries[position]))
-            evidence = marked(weighed, text, term.term)
-            yield Explanation.product(f"in the {weighed.label}", factors, **evidence)
+            texts = weighed.texts(self.corpus.entries[position])
+            node = Explanation.product(f"in the {weighed.label}", factors)
+            yield node._replace(detail=Excerpt(weighed.label, weighed.tier, texts, term.term))
 
     def _scored(self, weighed: Weighed) -> ScoredField:
         postings = self.corpus.postings(weighed.field)

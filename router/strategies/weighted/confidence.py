@@ -6,10 +6,9 @@ from itertools import starmap
 from typing import NamedTuple
 
 from router.lexicon import background
-from router.model.explanation import Explanation
+from router.model.explanation import Explanation, leaf
 from router.strategies.weighted import weights
 from router.strategies.weighted.bm25f import Term, strength
-from router.strategies.weighted.explaining import leaf
 from router.strategies.weighted.match import Match, asked_by
 from router.text.words import terms
 

@@ -12,9 +12,8 @@ from router.index.mask import Mask
 from router.index.matrix import Matrix
 from router.index.parts import Record
 from router.index.vectors import ZERO, length_of, rounded
-from router.model.explanation import Explanation
+from router.model.explanation import Explanation, leaf
 from router.strategies.weighted import weights
-from router.strategies.weighted.explaining import leaf
 from router.strategies.weighted.fields import wanted
 from router.strategies.weighted.meaning import Likeness, spoken_name
 from router.strategies.weighted.query import Wording

@@ -1,6 +1,7 @@
 """Which texts of an entry are scored, in which tier, and what else is indexed."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from router.catalog.entry import Entry
@@ -8,6 +9,7 @@ from router.index import fields
 from router.index.parts import Field
 from router.strategies.weighted import weights
 from router.text.negation import split_description
+from router.text.passage import Excerpt
 from router.text.stopwords import STOPWORDS
 from router.text.words import terms, words
 
@@ -67,3 +69,11 @@ FIELDS = (
 BIGRAMS = Field("weighted-bigrams", short_texts, fields.bigrams)
 # Words as written, before stemming: what a slip of the keyboard is compared with.
 SPELLINGS = Field("weighted-spellings", _spellings)
+_bigrams = lru_cache(maxsize=64)(lambda text: frozenset(fields.bigrams(text)))
+
+
+def where_paired(entry: Entry, *pair: str) -> Excerpt:
+    """The first text in which two terms stand side by side."""
+    texts = ((weighed, text) for weighed in SHORT_FIELDS for text in weighed.texts(entry))
+    weighed, text = next(each for each in texts if " ".join(pair) in _bigrams(each[1]))
+    return Excerpt(weighed.label, weighed.tier, [text], *pair)

@@ -7,11 +7,10 @@ from typing import NamedTuple
 
 from router.index.lanes import Column, sparse_column
 from router.lexicon import english
-from router.model.explanation import Explanation
+from router.model.explanation import Explanation, in_whole_points, leaf
 from router.strategies.weighted import weights
 from router.strategies.weighted.bm25f import Bm25f, Term
-from router.strategies.weighted.explaining import in_whole_points, leaf, marked_pair
-from router.strategies.weighted.fields import BIGRAMS
+from router.strategies.weighted.fields import BIGRAMS, where_paired
 from router.strategies.weighted.meaning import Meaning
 from router.strategies.weighted.query import Wording
 from router.strategies.weighted.spelling import Respelling, corrections, respellings
@@ -57,7 +56,7 @@ class Match:
                 said = f"{first.word} {second.word}"
                 both = Explanation.sum("worths", (leaf(t.word, t.worth) for t in (first, second)))
                 factors = leaf("share for a pair", weights.PAIR / 2), both
-                where = marked_pair(self.index.corpus.entries[position], first.term, second.term)
+                where = where_paired(self.index.corpus.entries[position], first.term, second.term)
                 says = f"{said!r} stand side by side in the {where['field']}"
                 yield in_whole_points(says, factors, points, word=said, how="pair", **where)
         if self.meaning and self.likeness and self.columns[-1].at(position):

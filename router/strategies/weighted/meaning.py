@@ -14,9 +14,8 @@ from router.index.parts import Record
 from router.index.vectors import LENGTH, ZERO, dot, rounded
 from router.lexicon import background, english, text_vector, vectors
 from router.lexicon.table import DIMENSIONS, SPACE
-from router.model.explanation import Explanation
+from router.model.explanation import Explanation, leaf
 from router.strategies.weighted import weights
-from router.strategies.weighted.explaining import leaf
 from router.strategies.weighted.fields import names, wanted
 from router.strategies.weighted.query import Wording
 from router.text.display import counted

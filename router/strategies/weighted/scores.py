@@ -6,10 +6,9 @@ from heapq import merge
 
 from router.index.lanes import Column, Totals, sparse_column
 from router.index.mask import Mask
-from router.model.explanation import Explanation
+from router.model.explanation import Explanation, in_whole_points, leaf
 from router.strategies.weighted import signals, weights
 from router.strategies.weighted.bm25f import Bm25f
-from router.strategies.weighted.explaining import in_whole_points, leaf
 from router.strategies.weighted.match import Match
 from router.strategies.weighted.meaning import Meaning
 from router.strategies.weighted.query import Request

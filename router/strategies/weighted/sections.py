@@ -9,10 +9,9 @@ from router.catalog.entry import Entry
 from router.catalog.sections import Section, sections_of
 from router.index.mask import Mask
 from router.index.sections import SECTIONS, Quotable, split_record
-from router.model.explanation import Explanation
+from router.model.explanation import Explanation, in_whole_points, leaf
 from router.strategies.weighted import weights
 from router.strategies.weighted.bm25f import Term, damping, strength
-from router.strategies.weighted.explaining import in_whole_points, leaf
 from router.strategies.weighted.fields import BODY
 from router.strategies.weighted.match import Match
 from router.text.words import Memo
