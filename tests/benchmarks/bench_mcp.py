@@ -5,24 +5,29 @@ import os
 import sys
 import tempfile
 import time
-from contextlib import AsyncExitStack, chdir
+from contextlib import AsyncExitStack
+from importlib.util import find_spec
 from pathlib import Path
 from statistics import median
-
-import anyio
-from mcp import Client, StdioServerParameters, stdio_client
 
 from router.samples import sample_catalog
 from router.stages.budget import TokenCosts
 from tests.agent.support import HOST_VARIABLES, names_in, write, write_skill
 from tests.benchmarks.timing import print_table
 from tests.benchmarks.workload import grown, real_text
-from tests.gateway.support import HERE, plain, servers_file
 from tests.support import ROOT
+
+if find_spec("mcp"):
+    from contextlib import chdir
+
+    import anyio
+    from mcp import Client, StdioServerParameters, stdio_client
+
+    from tests.gateway.support import plain, servers_file
 
 CALLS, TIMED_CALLS, SKILLS = 5_000, 1_000, 1_000
 _CALLS_BETWEEN_EDITS, _CALLS_BETWEEN_CRASHES, _BATCH = 10, 100, 20
-_WIKI = {"command": sys.executable, "args": [str(HERE / "sdk_server.py"), "wiki"]}
+_WIKI = {"command": sys.executable, "args": [str(ROOT / "tests/gateway/sdk_server.py"), "wiki"]}
 # At its quickest: one session with the server, kept for all calls.
 _PROXY = """
 import anyio, json, sys
@@ -39,9 +44,13 @@ anyio.run(main)
 
 
 def run(data):
+    if not find_spec("mcp") or sys.platform != "linux":
+        print("Needs Linux, and Python 3.11 or later.")
+        return
+    data = data and data.resolve()
     for measure in (_tokens, _time_added, _catalog_all_day, _gateway_all_day):
         with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
-            anyio.run(measure, data and data.resolve())
+            anyio.run(measure, data)
 
 
 def _client(*words):

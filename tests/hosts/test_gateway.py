@@ -2,7 +2,11 @@
 
 import sys
 
+import pytest
+
 from tests.hosts.agents import write
+
+pytestmark = pytest.mark.skipif(sys.version_info < (3, 11), reason="the SDK needs Python 3.11")
 
 TIME = {
     "command": sys.executable,
