@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from router.model.row import Row
     from router.text.normalise import ROUTE_MATCH_STOPWORDS
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "ROUTE_MATCH_STOPWORDS",
     "STRICT_CONFIDENCE",
