@@ -1,6 +1,7 @@
 """The words of each section of an entry's body, in order, as text that can be searched quickly."""
 
 from collections.abc import Callable, Container, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import chain
 
 from router.catalog.entry import Entry
@@ -8,9 +9,6 @@ from router.catalog.sections import sections_of
 from router.index.parts import Record
 from router.text.words import Memo, chunk_terms, chunk_words, chunks, term_of, terms
 
-# A line is quoted if runs of `_RUN` words cover this share of it, `_ENOUGH` words (or the whole
-# problem) and a few terms. The rest of a line from a log is often its host and its process.
-_RUN, _LEAST_SHARE, _ENOUGH, _FEWEST_TERMS = 4, 0.35, 5, 3
 _MOST_CHARACTERS = 4_000
 
 
@@ -23,15 +21,25 @@ def stems(text: str, of_chunk: Callable[[str], str] = _spaced) -> str:
     return "".join(map(of_chunk, chunks(text)))
 
 
+@dataclass
 class Quotable:
-    """A problem's lines, as runs of a few words that a section may have in the same order."""
+    """A problem's lines, as runs of `run` words that a section may have in the same order.
 
-    def __init__(self, problem: str, terms: Container[str]) -> None:
-        """`terms` are those of its stems that are no stopwords."""
-        lines = (stems(line).split() for line in problem[:_MOST_CHARACTERS].splitlines())
-        self._lines = [(said, list(_runs(said))) for said in lines if len(said) >= _RUN]
-        self._terms = terms
-        self._length = sum(len(said) for said, _ in self._lines)
+    A line is quoted if such runs cover `share` of it, `words` words (or the whole problem), and
+    `fewest_terms` of `terms`, which are the problem's stems that are no stopwords.
+    """
+
+    problem: str
+    terms: Container[str]
+    run: int
+    share: float
+    words: int
+    fewest_terms: int
+
+    def __post_init__(self) -> None:
+        lines = (stems(line).split() for line in self.problem[:_MOST_CHARACTERS].splitlines())
+        self._lines = [(said, self._runs(said)) for said in lines if len(said) >= self.run]
+        self._enough = min(self.words, sum(len(said) for said, _ in self._lines))
         runs = (run for _, runs in self._lines for run in runs)
         self.terms_of_runs = {run: its for run in runs if (its := self._terms_in(run.split()))}
 
@@ -39,19 +47,18 @@ class Quotable:
         """The stems that a section has of the line that it quotes most of, if that is enough."""
         best: list[str] = []
         for said, runs in self._lines:
-            places = {at + n for at, run in enumerate(runs) if run in text for n in range(_RUN)}
-            quoted = [said[place] for place in sorted(places)]
-            is_most = len(quoted) >= max(_LEAST_SHARE * len(said), min(_ENOUGH, self._length))
-            if is_most and len(self._terms_in(quoted)) >= _FEWEST_TERMS:
+            starts = [start for start, run in enumerate(runs) if run in text]
+            quoted = [said[at] for at in sorted({s + n for s in starts for n in range(self.run)})]
+            is_enough = len(quoted) >= max(self.share * len(said), self._enough)
+            if is_enough and len(self._terms_in(quoted)) >= self.fewest_terms:
                 best = max(best, quoted, key=len)
         return best
 
+    def _runs(self, said: list[str]) -> list[str]:
+        return [f" {'  '.join(said[n : n + self.run])} " for n in range(len(said) - self.run + 1)]
+
     def _terms_in(self, said: list[str]) -> list[str]:
-        return [stem for stem in dict.fromkeys(said) if stem in self._terms]
-
-
-def _runs(said: list[str]) -> Iterator[str]:
-    return (f" {'  '.join(said[start : start + _RUN])} " for start in range(len(said) - _RUN + 1))
+        return [stem for stem in dict.fromkeys(said) if stem in self.terms]
 
 
 def split_record(record: str) -> list[tuple[str, str, str]]:

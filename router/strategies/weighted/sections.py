@@ -53,7 +53,8 @@ def best_sections(
     index = match.index
     if not any(field.weighed is BODY for field in index.fields):
         return {}
-    records, quotable = index.corpus.records(SECTIONS), Quotable(text, match.terms)
+    records = index.corpus.records(SECTIONS)
+    quotable = Quotable(text, match.terms, *weights.QUOTATION)
     files = set(islice(best, weights.FILES_READ))
     holders = Memo(lambda term: set(index.having(BODY.field, term)))
     for run, terms in quotable.terms_of_runs.items():

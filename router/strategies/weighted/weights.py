@@ -35,6 +35,8 @@ HEADING, SECTION_TEXT = 2.4, 0.25
 USUAL_SECTION = 1_200  # characters of its stems
 FILES_READ = 20
 STANDS_OUT = 1.15  # a section is named if it has this many times the next one's points
+# Runs of 4 words must cover 35% of a line, 5 words and 3 terms. A log adds hosts and processes.
+QUOTATION = 4, 0.35, 5, 3
 
 # What an entry keeps of its score.
 WRITER, READER = 0.5, 0.875
