@@ -20,7 +20,7 @@ _FIRST_INDENT = re.compile(r'\n([ \t]+)"')
 _DECODER = json.JSONDecoder()
 
 
-class _Member(NamedTuple):
+class _Span(NamedTuple):
     """Where a member starts (at its key, if it has one), where its value starts, and its end."""
 
     start: int
@@ -31,7 +31,7 @@ class _Member(NamedTuple):
 class _Container(NamedTuple):
     opening: int
     closing: int
-    members: dict[str | int, _Member]
+    members: dict[str | int, _Span]
 
 
 def without_comments(text: str) -> str:
@@ -100,7 +100,7 @@ def _containers(text: str, path: Path) -> list[_Container]:
 
 
 def _container(plain: str, opening: int) -> _Container:
-    members: dict[str | int, _Member] = {}
+    members: dict[str | int, _Span] = {}
     place = _past(_SEPARATORS, plain, opening + 1)
     while plain[place] not in "]}":
         key: str | int = len(members)
@@ -108,7 +108,7 @@ def _container(plain: str, opening: int) -> _Container:
         if plain[opening] == "{":
             key, end = _DECODER.raw_decode(plain, place)
             value = _past(_SEPARATORS, plain, end)
-        members[key] = _Member(place, value, _DECODER.raw_decode(plain, value)[1])
+        members[key] = _Span(place, value, _DECODER.raw_decode(plain, value)[1])
         place = _past(_SEPARATORS, plain, members[key].end)
     return _Container(opening, place, members)
 
