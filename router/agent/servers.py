@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
-from importlib.util import find_spec
+from importlib.metadata import distributions
 from typing import Any
 
 from router.basics.errors import CatalogError, RouterError, describe
@@ -13,6 +13,8 @@ from router.catalog.files import parse_json, read_text
 from router.catalog.readers.spelling import by_fold, fold, respelled
 
 HIDDEN = "[hidden]"
+# As in pyproject.toml.
+_OLDEST_SDK = (2, 4, 1)
 
 # Each host has its own words for the same thing.
 _URLS = ("httpUrl", "url", "serverUrl")
@@ -72,8 +74,8 @@ class ServerConfig:
 
 
 def require_sdk() -> None:
-    # The SDK's types became a package of their own in its second major version.
-    if not (find_spec("mcp") and find_spec("mcp_types")):
+    found = [re.findall(r"\d+", package.version) for package in distributions(name="mcp")]
+    if not (found and _OLDEST_SDK <= tuple(map(int, found[0])) < (3,)):
         raise RouterError(
             "--servers needs the gateway extra, and Python 3.11 or later; install the package "
             'again with it, as in: pip install ".[gateway]"'

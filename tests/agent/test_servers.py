@@ -5,8 +5,8 @@ import json
 import pytest
 
 from router.agent.server_state import status_lines
-from router.agent.servers import read_servers, variables_in
-from router.basics.errors import CatalogError
+from router.agent.servers import read_servers, require_sdk, variables_in
+from router.basics.errors import CatalogError, RouterError
 from tests.agent.support import write
 
 
@@ -87,3 +87,11 @@ def test_a_bad_server_is_named_with_its_cause_and_no_value(read, keys, cause):
 def test_a_file_without_servers_is_refused(project, text):
     with pytest.raises(CatalogError, match=r"servers\.json"):
         read_servers(str(write(project / "servers.json", text)))
+
+
+@pytest.mark.parametrize("version", ["1.30.0", "2.3.0", "3.0.0"])
+def test_another_version_of_the_sdk_is_told_what_to_install(project, monkeypatch, version):
+    write(project / f"mcp-{version}.dist-info/METADATA", f"Name: mcp\nVersion: {version}\n")
+    monkeypatch.syspath_prepend(project)
+    with pytest.raises(RouterError, match="gateway extra"):
+        require_sdk()
