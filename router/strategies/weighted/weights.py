@@ -42,7 +42,7 @@ QUOTATION = 4, 0.35, 5, 3
 WRITER, READER = 0.5, 0.875
 DEPRECATED = 0.25
 
-# Confidence. Clues is counted in standard deviations of what ordinary prompts earn.
+# Confidence. Evidence is counted in standard deviations of what ordinary prompts earn.
 STRONGEST_WORD, OTHER_WORDS, NAME_COVERED = 5, 25, 4
 USUAL = 1.5  # meaning counts from this many deviations above their mean
 UNSEEN_SHARE = 0.005  # added to every term's share of ordinary prompts
