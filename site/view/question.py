@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 from router import Router
 from router.api.result import Result
-from router.catalog.entry import SCOPE_KEYS, Entry
+from router.catalog.entry import Entry
+from router.catalog.parts import SCOPE_KEYS
 from router.model.query import CONTEXT_KEYS, OPTION_NAMES
 from view import State
 from view.catalogs import Source
