@@ -6,7 +6,7 @@ from typing import Any, Protocol, TypeVar
 
 from router.catalog.entry import Entry
 from router.index.edit import Edit
-from router.index.parts import Field, Record, Tally
+from router.index.parts import Field, Record
 from router.index.postings import Postings
 from router.index.records import Records
 
@@ -46,7 +46,7 @@ class Index:
                 self._stale = earlier._stale | built
             self._stored = earlier if earlier._store else earlier._stored
 
-    def postings(self, field: Field | Tally) -> Postings:
+    def postings(self, field: Field) -> Postings:
         """The inverted index of a field."""
         found: Postings | None = self._parts.get(field.name)
         if found is None:

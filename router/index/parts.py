@@ -37,14 +37,6 @@ class Field:
         return list(chain.from_iterable(map(self.analyse, texts)))
 
 
-class Tally:
-    """Like a field, but `terms` gives each of an entry's terms once, with a number above zero."""
-
-    def __init__(self, name: str, terms: Callable[[Entry], dict[str, int]]) -> None:
-        self.name = name
-        self.terms = terms
-
-
 class Record:
     """Bytes for each entry. `make` gets every entry that lacks them at once.
 

@@ -12,8 +12,6 @@ from router.index.vocabulary import Vocabulary, encoded
 
 # Positions in rising order, and a number for each.
 Posting = tuple[Sequence[int], Sequence[int]]
-# An entry's terms with their repeats, or already counted.
-Terms = Sequence[str] | dict[str, int]
 NOWHERE: Posting = ((), ())
 # Searching the bytes for one id is about this much quicker than testing every id.
 _FEW_TO_FIND = 16
@@ -39,7 +37,7 @@ class Postings:
         self._starts, self._ids, self._counts, self._places, self.lengths, self.distinct = arrays
 
     @classmethod
-    def build(cls, entries_terms: Iterable[Terms]) -> "Postings":
+    def build(cls, entries_terms: Iterable[Sequence[str]]) -> "Postings":
         """From each entry's terms, in order of position."""
         lists, lengths, distinct = _inverted(count(), entries_terms)
         terms = sorted(lists)
@@ -91,7 +89,7 @@ class Postings:
         ids, places = self._ids[start:end], self._places
         return array("I", [places[n] for n in ids]) if places else ids, self._counts[start:end]
 
-    def edited(self, edit: Edit, entries_terms: Iterable[Terms]) -> "Postings":
+    def edited(self, edit: Edit, entries_terms: Iterable[Sequence[str]]) -> "Postings":
         """These after an edit, given its fresh entries' terms. Other terms' lists are copied."""
         places, gone, fresh_ids, moved = edit.renumbered(self._places)
         lists, lengths, distinct = _inverted(fresh_ids, entries_terms)
@@ -162,7 +160,7 @@ def summed(fields: Iterable[Postings], term: str) -> dict[int, int]:
 
 
 def _inverted(
-    ids: Iterable[int], entries_terms: Iterable[Terms]
+    ids: Iterable[int], entries_terms: Iterable[Sequence[str]]
 ) -> tuple[dict[str, list[int]], "array[int]", "array[int]"]:
     """For each term, ids and counts in turn; and each entry's length and distinct terms."""
     lists: dict[str, list[int]] = defaultdict(list)
@@ -171,10 +169,7 @@ def _inverted(
         different = len(set(terms)) if terms else 0
         lengths.append(len(terms))
         distinct.append(different)
-        if isinstance(terms, dict):
-            for term, times in terms.items():
-                lists[term] += number, times
-        elif different == len(terms):
+        if different == len(terms):
             once = number, 1
             for term in terms:
                 lists[term] += once

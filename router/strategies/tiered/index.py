@@ -6,7 +6,7 @@ from functools import partial
 
 from router.catalog.entry import Entry
 from router.index.corpus import Corpus
-from router.index.parts import Record, Tally
+from router.index.parts import Field, Record
 from router.index.records import Records
 from router.model.row import TIERS
 from router.strategies.tiered.scoring import TIER_TEXTS
@@ -18,11 +18,9 @@ def tier_texts(corpus: Corpus, tier: int) -> Records:
     return corpus.records(Record(f"tiered_{TIERS[tier]}", partial(_tier_text, tier)))
 
 
-def containing(texts: Records, phrase: bytes, among: Sequence[int] | None) -> list[int]:
-    """The entries, of some or of all, with a field that contains the phrase, even inside a word."""
+def containing(texts: Records, phrase: bytes) -> list[int]:
+    """The entries with a field that contains the phrase, even inside a word."""
     find, starts = texts.block.find, texts.starts
-    if among is not None:
-        return [p for p in among if find(phrase, starts[p], starts[p + 1]) >= 0]
     positions, found = [], find(phrase)
     while found >= 0:
         positions.append(bisect_right(starts, found) - 1)
@@ -36,14 +34,8 @@ def _tier_text(tier: int, entries: Sequence[Entry]) -> Iterator[bytes]:
         yield "\n".join(["", *fields, ""]).encode() if fields else b""
 
 
-def _tiers_by_token(entry: Entry) -> dict[str, int]:
-    found: dict[str, int] = {}
-    for tier, texts_of in enumerate(TIER_TEXTS):
-        if texts := texts_of(entry):
-            own = dict.fromkeys(normalise(" ".join(texts)).split(), 1 << tier)
-            found |= own | {token: found[token] | 1 << tier for token in found.keys() & own.keys()}
-    return found
+def _tier_tokens(tier: int, entry: Entry) -> list[str]:
+    return list(set(normalise(" ".join(TIER_TEXTS[tier](entry))).split()))
 
 
-# A token's number in an entry has a bit for each tier that it is in.
-TOKENS = Tally("tiered_tokens", _tiers_by_token)
+TOKENS = [Field(f"tiered_{name}_tokens", partial(_tier_tokens, n)) for n, name in enumerate(TIERS)]

@@ -62,10 +62,6 @@ TIER_TEXTS: tuple[Callable[[Entry], Sequence[str]], ...] = (
 )
 
 
-def tier_texts(entry: Entry) -> list[Sequence[str]]:
-    return [texts(entry) for texts in TIER_TEXTS]
-
-
 def tier_fields(entry: Entry) -> list[list[NamedText]]:
     """The same texts with their names, for explanations."""
     routing = entry.routing
@@ -86,8 +82,11 @@ def tier_fields(entry: Entry) -> list[list[NamedText]]:
         ],
     )
     return [
-        [NamedText(name, text, note) for (name, note), text in zip(named, texts, strict=True)]
-        for named, texts in zip(names, tier_texts(entry), strict=True)
+        [
+            NamedText(name, text, note)
+            for (name, note), text in zip(named, texts(entry), strict=True)
+        ]
+        for named, texts in zip(names, TIER_TEXTS, strict=True)
     ]
 
 
