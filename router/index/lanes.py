@@ -6,9 +6,10 @@ Adding two such integers adds every entry's points at once, in C. Rare terms sta
 import sys
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from heapq import heappop, heappush
 from itertools import chain
 from operator import add
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from router.index.mask import Mask
 
@@ -39,14 +40,6 @@ class Column(NamedTuple):
         return 300 + self.lanes.bit_length() // 7 + 6 * len(self.positions)
 
 
-NOTHING = Column(0, 0, (), ())
-
-
-def _zeros(size: int) -> memoryview:
-    # Writing through a view is quicker than writing to an array.
-    return memoryview(bytearray(2 * size)).cast("H")
-
-
 def pack(points: "array[int] | memoryview") -> int:
     """16-bit numbers as lanes."""
     if sys.byteorder == "big":
@@ -65,7 +58,7 @@ def unpack(lanes: int, size: int) -> "array[int]":
 
 def column(points: Mapping[int, int], size: int) -> Column:
     """Points (0 or more) by position, in whichever form is quicker to add."""
-    return sparse_column(array("I", points), list(points.values()), size) if points else NOTHING
+    return sparse_column(array("I", points), list(points.values()), size)
 
 
 def sparse_column(positions: Sequence[int], points: list[int], size: int) -> Column:
@@ -73,7 +66,7 @@ def sparse_column(positions: Sequence[int], points: list[int], size: int) -> Col
     peak = max(points) if points else 0
     if len(points) * _DENSE_SHARE <= size or peak > LANE_MAX:
         return Column(peak, 0, positions, array("Q" if peak > LANE_MAX else "H", points))
-    dense = _zeros(size)
+    dense = memoryview(bytearray(2 * size)).cast("H")
     for position, value in zip(positions, points):  # noqa: B905
         dense[position] = value
     return Column(peak, pack(dense), (), ())
@@ -112,42 +105,17 @@ class Totals:
                 pass
         self.points = _with_sparse(_add_wide(dense, allowed), sparse, allowed)
 
-    def count(self, floor: int = 1) -> int:
-        """How many entries have at least `floor` points."""
-        points = self.points
-        if points.itemsize != 2 or floor > LANE_MAX:
-            return sum(map(floor.__le__, points))
-        data = points.tobytes()
-        high, low = data[_HIGH_BYTE::2], data[1 - _HIGH_BYTE :: 2]
-        level, rest = divmod(floor, 256)
-        above = _flags(high, level + 1) | _flags(high, level) & _flags(low, rest)
-        return above.bit_count()
+    def count(self) -> int:
+        """How many entries have points."""
+        return len(self.points) - self.points.count(0)
 
     def ranked(self, floor: int = 1) -> Iterator[int]:
         """Positions with `floor` points or more, best first, ties by position."""
         return chain.from_iterable(self._bands(floor))
 
-    def best_first(
-        self, score: Callable[[int], Score | None], scale: float = 1, floor: int = 1
-    ) -> Iterator[tuple[int, Score]]:
-        """Positions with exact scores, best first, where these totals are ceilings times `scale`.
-
-        Entries are scored by falling ceiling, and one is final once no later ceiling can beat it.
-        `score` gives None for an entry to leave out. Ties go by position.
-        """
-        from heapq import heappop, heappush
-
-        points = self.points
-        waiting: list[tuple[Any, int]] = []
-        for position in self.ranked(floor):
-            ceiling = (-points[position] / scale, position)
-            while waiting and waiting[0] < ceiling:
-                negated, best = heappop(waiting)
-                yield best, -negated
-            exact = score(position)
-            if exact is not None:
-                heappush(waiting, (-exact, position))
-        yield from ((best, -negated) for negated, best in sorted(waiting))
+    def best_first(self, score: Callable[[int], int | None]) -> Iterator[tuple[int, int]]:
+        """Positions with exact scores, best first, where these totals are their ceilings."""
+        return best_first(((-self.points[p], p) for p in self.ranked()), score)
 
     def _bands(self, floor: int) -> Iterator[list[int]]:
         """`ranked`, a few positions at a time, so that only what is read is sorted."""
@@ -173,9 +141,22 @@ class Totals:
                 yield [position for position in _find_all(low, value) if not high[position]]
 
 
-def _flags(data: bytes, least: int) -> int:
-    """A set bit for each byte that is `least` or more."""
-    return int.from_bytes(data.translate(bytes(least).ljust(256, b"\1")), "little")
+def best_first(
+    ceilings: Iterable[tuple[float, int]], score: Callable[[int], Score | None]
+) -> Iterator[tuple[int, Score]]:
+    """Positions with exact scores, best first, from sorted pairs of negated ceiling and position.
+
+    A score is final once no later ceiling can beat it. `score` gives None for an entry to leave
+    out. Ties go by position.
+    """
+    waiting: list[tuple[Score, int]] = []
+    for ceiling in ceilings:
+        while waiting and waiting[0] < ceiling:
+            negated, best = heappop(waiting)
+            yield best, -negated
+        if (exact := score(position := ceiling[1])) is not None:
+            heappush(waiting, (-exact, position))
+    yield from ((best, -negated) for negated, best in sorted(waiting))
 
 
 def _find_all(data: bytes, value: int) -> list[int]:

@@ -52,13 +52,7 @@ class Record:
 
     @classmethod
     def of_numbers(
-        cls,
-        name: str,
-        typecode: str,
-        numbers: Callable[[Entry], Iterable[float]],
-        saved: bool = True,
+        cls, name: str, typecode: str, numbers: Callable[[Entry], Iterable[float]]
     ) -> "Record":
         """The same count of numbers for each entry, to be read with `Records.numbers`."""
-        return cls(
-            name, lambda entries: (array(typecode, numbers(e)).tobytes() for e in entries), saved
-        )
+        return cls(name, lambda entries: (array(typecode, numbers(e)).tobytes() for e in entries))

@@ -21,7 +21,7 @@ def test_totals_rank_as_plain_sums_do(seed):
     sums, floor = sum(map(Counter, parts), Counter()), chance.choice([1, 256, 257, top])
     expected = sorted((-n, p) for p, n in sums.items() if p in allowed and n >= floor)
     assert [(-totals.points[p], p) for p in totals.ranked(floor)] == expected
-    assert totals.count(floor) == len(expected)
+    assert totals.count() == len(allowed & sums.keys())
 
 
 def test_a_cache_stays_within_its_capacity():

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from functools import cached_property
 
+from router.index.lanes import best_first
 from router.model import fate
 from router.model.explanation import DECIMALS, format_number
 from router.model.fate import Fate
 from router.model.row import Account, Row
 from router.stages.run import Run
-from router.strategies.rules.ceilings import PRIORITIES, SCALE, Boosts, score_ceilings
-from router.strategies.rules.index import Overlap
+from router.strategies.rules.index import MOST_BOOSTS, PRIORITIES, Overlap
 from router.strategies.rules.scoring import (
     Parts,
     RulesSettings,
@@ -21,6 +21,8 @@ from router.strategies.rules.scoring import (
 from router.text.display import counted
 
 NO_SHARED_WORD = "It shares no word with the query."
+# More than rounding can add to a score.
+_MARGIN = 1e-6
 
 
 class PriorityRanking:
@@ -76,35 +78,26 @@ class PriorityRanking:
 class ScoreRanking(PriorityRanking):
     """The candidates that share a word and reach `min_score`, best first."""
 
-    def __init__(self, run: Run, settings: RulesSettings, overlap: Overlap, boosts: Boosts) -> None:
+    def __init__(self, run: Run, settings: RulesSettings, overlap: Overlap) -> None:
         super().__init__(run, settings, overlap)
         self._min_score = settings.min_score
-        self._ceilings = score_ceilings(run.corpus, overlap, self._weights, boosts)
-        self._scored: dict[int, Row] = {}
-
-    @property
-    def has_evidence(self) -> bool:
-        return next(self.sharing(), None) is not None
+        # The candidates that share a word with the query.
+        self.sharing = list(filter(run.candidates.flags.__getitem__, overlap.shared))
 
     @property
     def reason(self) -> str:
-        if self.has_evidence:
+        if self.sharing:
             return "No rule's score reaches min_score."
         return "No rule in scope shares a word with the query."
 
     def rows(self) -> Iterator[Row]:
-        floor = max(int(self._min_score * SCALE), 1)
-        return (self._scored[p] for p, _ in self._ceilings.best_first(self._score, SCALE, floor))
+        return (self._row(position) for position, _ in best_first(self._ceilings, self._score))
 
     def count(self) -> int:
-        return self._count
-
-    def sharing(self) -> Iterator[int]:
-        """The candidates that share a word with the query, some of them more than once."""
-        return filter(self._candidates.flags.__getitem__, self._overlap.sharing())
+        return sum(self._score(position) is not None for _, position in self._ceilings)
 
     def row(self, position: int) -> Row | None:
-        return self._row(position) if self._ceilings.points[position] else None
+        return self._row(position) if position in self._overlap.shared else None
 
     def rejection(self, position: int) -> Fate | None:
         row = self.row(position)
@@ -118,11 +111,17 @@ class ScoreRanking(PriorityRanking):
         return Fate(fate.UNDER_THRESHOLD, reason)
 
     def _score(self, position: int) -> float | None:
-        if not self._candidates.flags[position]:
-            return None
-        row = self._scored[position] = self._row(position)
-        return row.score if row.score >= self._min_score else None
+        score = score_of(self._measures(position), self._weights)
+        return score if score >= self._min_score else None
 
     @cached_property
-    def _count(self) -> int:
-        return sum(1 for _ in self.rows())
+    def _ceilings(self) -> list[tuple[float, int]]:
+        """The most that each rule can score, negated and in order. No entry is read for this."""
+        boosts, weights = self._corpus.records(MOST_BOOSTS).numbers("d"), self._weights
+        ceilings = []
+        for position in self.sharing:
+            cosine, share = self._overlap.measures(position)
+            most = cosine * weights.semantic + share * weights.keyword + boosts[position] + _MARGIN
+            if most >= self._min_score:
+                ceilings.append((-most, position))
+        return sorted(ceilings)

@@ -3,7 +3,6 @@
 import math
 from dataclasses import dataclass
 from datetime import datetime
-from functools import lru_cache
 from typing import NamedTuple
 
 from router.catalog.entry import Entry
@@ -63,19 +62,14 @@ def standing(priority: float, days: float | None, tokens: int) -> tuple[float, f
     )
 
 
-def points_of(measures: Parts, weights: Parts) -> list[float]:
-    """Each measure times its weight, rounded step for step as the explanation is."""
-    text = _points(measures.semantic, weights.semantic)
-    return [text, *map(_known_points, measures[1:], weights[1:])]
-
-
-def _points(measure: float, weight: float) -> float:
-    return round(round(measure, DECIMALS) * weight, DECIMALS) or 0.0
-
-
-# Rounding is slow, and all measures but the cosine take few values.
-_known_points = lru_cache(maxsize=2_048)(_points)
+def most_boost(entry: Entry) -> float:
+    """The most that priority, recency and length can add to a rule's score, on any day."""
+    priority, recency, _ = standing(entry.priority, 0 if entry.updated else None, 0)
+    return PRIORITY_WEIGHT * priority + RECENCY_WEIGHT * recency
 
 
 def score_of(measures: Parts, weights: Parts) -> float:
-    return round(math.fsum(points_of(measures, weights)), DECIMALS)
+    """Each measure times its weight, rounded step for step as the explanation is."""
+    weighed = zip(measures, weights, strict=True)
+    points = [round(round(measure, DECIMALS) * weight, DECIMALS) for measure, weight in weighed]
+    return round(math.fsum(points), DECIMALS)

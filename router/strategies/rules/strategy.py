@@ -1,9 +1,7 @@
 """The rules strategy's flowchart, and the steps that follow it."""
 
-from datetime import datetime
-from functools import cached_property, partial
+from functools import cached_property
 
-from router.index.cache import BoundedCache
 from router.model import fate
 from router.model.flow import Exit, Flow, Jump, Stage
 from router.stages.declared import ADMISSION, BUDGET, EMPTY, EVIDENCE, FILTER, LIMIT, RANKED
@@ -12,8 +10,7 @@ from router.stages.ranking import Ranking, Stopped
 from router.stages.run import Run, counts
 from router.strategies.base import Strategy
 from router.strategies.rules import report
-from router.strategies.rules.ceilings import Boosts, boosts_from
-from router.strategies.rules.index import Overlap, RuleVectors
+from router.strategies.rules.index import Overlap
 from router.strategies.rules.ranking import PriorityRanking, ScoreRanking
 from router.strategies.rules.scoring import RulesSettings
 
@@ -57,7 +54,7 @@ class Rules(Strategy[RulesSettings]):
         if asked_filters(run.query):
             run.filter()
         text = self.with_synonyms(report.query_text(run.query))
-        overlap = Overlap(self.corpus.derived(RuleVectors), text, run.visible)
+        overlap = Overlap(self.corpus, text, run.visible)
         passing = {"out": run.candidates.count}
 
         if not self.settings.enabled:
@@ -70,23 +67,14 @@ class Rules(Strategy[RulesSettings]):
             return run.stop("empty", "The query has no words, or only stopwords.")
         run.step("empty", "has_terms", passing)
 
-        day = run.query.now.replace(hour=0, minute=0, second=0)
-        ranking = ScoreRanking(run, self.settings, overlap, self._boosts[day])
-
-        def sharing() -> int:
-            return len(set(ranking.sharing()))
-
-        run.step("evidence", "applied", lambda: counts(passing["out"], sharing()))
-        if ranking.has_evidence:
-            run.step("score", "scored", lambda: {"out": sharing()})
-            run.step("threshold", "applied", lambda: counts(sharing(), ranking.count()))
+        ranking = ScoreRanking(run, self.settings, overlap)
+        sharing = len(ranking.sharing)
+        run.step("evidence", "applied", counts(passing["out"], sharing))
+        if sharing:
+            run.step("score", "scored", {"out": sharing})
+            run.step("threshold", "applied", lambda: counts(sharing, ranking.count()))
         return ranking
 
     @cached_property
     def default_limit(self) -> int:  # type: ignore[override]
         return self.settings.top_k if self.settings.enabled else 0
-
-    @cached_property
-    def _boosts(self) -> BoundedCache[datetime, Boosts]:
-        build = partial(boosts_from, self.corpus, self.costs)
-        return self.corpus.cache(build, lambda boosts: 5 * len(boosts.points))
