@@ -73,8 +73,6 @@ class Codes:
         self._entries = corpus.entries
         self._postings = corpus.postings(_SELECTING)
         self._declared = corpus.postings(_DECLARED)
-        self._starting = corpus.cache(self._starting_with, lambda codes: 100 * len(codes))
-        self._spellings = corpus.cache(self._spellings_of, lambda cards: 100 * len(cards))
 
     def select(self, problem: str, candidates: Mask) -> dict[int, list[str]]:
         """The candidates that a code in the problem selects, each with those codes."""
@@ -82,13 +80,13 @@ class Codes:
         phrases = (
             " ".join(pieces[start : start + length])
             for start, piece in enumerate(pieces)
-            for length in self._starting[piece]
+            for length in self._starting_with(piece)
         )
         selected: dict[int, list[str]] = {}
         for code in dict.fromkeys(phrases):
-            for position, spelling in self._spellings[code].items():
-                if position in candidates:
-                    selected.setdefault(position, []).append(spelling)
+            for position in filter(candidates.__contains__, self._postings.positions(code)):
+                spelt = (c for c in _selecting_codes(self._entries[position]) if _key(c) == code)
+                selected.setdefault(position, []).append(next(spelt))
         return selected
 
     def unknown(self, problem: str, visible: Mask, is_written: Callable[[str], bool]) -> list[str]:
@@ -122,12 +120,6 @@ class Codes:
         """The lengths, in pieces, of the codes that start with this one."""
         longer = {code.count(" ") + 1 for code in self._postings.starting_with(f"{piece} ")}
         return [1] * (piece in self._postings) + sorted(longer)
-
-    def _spellings_of(self, key: str) -> dict[int, str]:
-        return {
-            position: next(c for c in _selecting_codes(self._entries[position]) if _key(c) == key)
-            for position in self._postings.positions(key)
-        }
 
 
 def _selecting_codes(entry: Entry) -> Iterator[str]:

@@ -13,7 +13,6 @@ from router.model.fate import Fate
 from router.model.row import Account, Row
 from router.stages.ranking import KeyedRanking
 from router.strategies.scoped.account import Placing, Standing, account, why_behind
-from router.strategies.scoped.index import CardIndex
 from router.strategies.scoped.scoring import UNIT, ScopedSettings
 from router.strategies.scoped.search import TextSearch
 from router.text.display import one_line
@@ -53,13 +52,6 @@ class ScopeWeights:
         """A card's weight, and what it shares with the query."""
         return next(((w, why) for has, w, why in self._nearer if has[position]), self._general)
 
-    def weighted(self, points: Mapping[int, int]) -> dict[int, int]:
-        """Points times scope weight, in whole numbers so that equal scores tie exactly."""
-        weights = dict.fromkeys(points, round(self._general[0] * UNIT))
-        for has, weight, _ in reversed(self._nearer):
-            weights.update(dict.fromkeys(filter(has.__getitem__, points), round(weight * UNIT)))
-        return {position: points[position] * weight for position, weight in weights.items()}
-
 
 class ScopedRanking(KeyedRanking):
     """The cards that a code or a phase found."""
@@ -74,14 +66,12 @@ class ScopedRanking(KeyedRanking):
         unknown_codes: Sequence[str],
     ) -> None:
         self._entries = corpus.entries
-        self._index = index = corpus.derived(CardIndex)
         self._settings = settings
         self._weights = ScopeWeights(corpus, scope, settings)
         self._coded = coded
         self.unknown_codes = unknown_codes
         self._search = search
         self._found = search.complete.union(search.partial, coded)
-        self._precedence = (index.corrections, set(coded), index.asset_bound, search.complete)
 
     @property
     def reason(self) -> str:
@@ -90,7 +80,7 @@ class ScopedRanking(KeyedRanking):
         return "No card in this scope matches the problem."
 
     def rows(self) -> Iterator[Row]:
-        return map(self._row, self._ordered(self._found, self._precedence))
+        return map(self._row, self._order)
 
     def count(self) -> int:
         return len(self._found)
@@ -122,24 +112,16 @@ class ScopedRanking(KeyedRanking):
     def why_below(self, position: int, winner: int) -> str:
         return why_behind(self._parting_key(position, winner))
 
-    def _ordered(self, cards: set[int], precedence: Sequence[set[int]]) -> Iterator[int]:
-        """Split by each yes-or-no key in turn, so that only the groups that are read get sorted."""
-        if cards and precedence:
-            ahead = cards & precedence[0]
-            yield from self._ordered(ahead, precedence[1:])
-            yield from self._ordered(cards - ahead if ahead else cards, precedence[1:])
-        elif cards:
-            by_history = sorted(cards, key=self._index.tie_break.__getitem__)
-            scores = self._weights.weighted(self._search.points(cards))
-            yield from sorted(by_history, key=scores.__getitem__, reverse=True)
+    @cached_property
+    def _order(self) -> list[int]:
+        return sorted(self._found, key=self._order_keys, reverse=True)
 
     @cached_property
     def _placings(self) -> dict[int, Placing]:
         """The first key that parts each card from the next, and the last from the one before."""
-        order = list(self._ordered(self._found, self._precedence))
-        keys = self._order_keys
+        order = self._order
         if len(order) == 1:
-            held = [*keys[order[0]][: len(self._precedence)], True]
+            held = [*self._order_keys(order[0])[: ORDER_KEYS.index("score")], True]
             return {order[0]: Placing(ORDER_KEYS[held.index(True)], "alone")}
         placings = {}
         for above, below in pairwise(order):
@@ -147,18 +129,22 @@ class ScopedRanking(KeyedRanking):
             placings[above], placings[below] = Placing(key, "ahead"), Placing(key, "behind")
         return placings
 
-    @cached_property
-    def _order_keys(self) -> dict[int, list[int]]:
-        scores = self._weights.weighted(self._search.points(self._found))
-
-        def keys(p: int) -> list[int]:
-            history = self._entries[p].occurrence_count, self._entries[p].recall_hit_count
-            return [*(p in cards for cards in self._precedence), scores[p], *history, p]
-
-        return {position: keys(position) for position in self._found}
+    def _order_keys(self, position: int) -> tuple[int, ...]:
+        """A card's `ORDER_KEYS`, where more is better. They are whole, so equal scores tie."""
+        card = self._entries[position]
+        return (
+            card.kind == "human_correction",
+            position in self._coded,
+            "asset_id" in card.scope,
+            position in self._search.complete,
+            self._search.totals[position] * round(self._weights.of(position)[0] * UNIT),
+            card.occurrence_count,
+            card.recall_hit_count,
+            -position,
+        )
 
     def _parting_key(self, one: int, other: int) -> str:
-        return next(compress(ORDER_KEYS, map(ne, self._order_keys[one], self._order_keys[other])))
+        return next(compress(ORDER_KEYS, map(ne, self._order_keys(one), self._order_keys(other))))
 
     def _row(self, position: int) -> Row:
         search = self._search

@@ -1,12 +1,13 @@
 """The two phases of text search."""
 
 import math
+from collections import Counter
 from collections.abc import Mapping
+from functools import cached_property
 
 from router.index.corpus import Corpus
-from router.index.lanes import Totals
 from router.index.mask import Mask
-from router.strategies.scoped.index import LANE_STEP, Posting
+from router.strategies.scoped.index import Points
 from router.strategies.scoped.scoring import SATURATION, UNIT, ScopedSettings, score_of
 from router.strategies.scoped.support import Support, has_two_words
 from router.strategies.scoped.synonyms import StandIns
@@ -27,7 +28,7 @@ class TextSearch:
     def __init__(
         self,
         terms: Mapping[str, str],
-        postings: Mapping[str, Posting],
+        postings: Mapping[str, Points],
         candidates: Mask,
         typos: Mapping[str, Typo],
         stand_ins: StandIns,
@@ -35,11 +36,10 @@ class TextSearch:
         self.terms = terms
         self.typos = typos
         self.stand_ins = stand_ins
-        self._postings = [postings[term] for term in terms]
-        self._points = sorted([posting.points for posting in self._postings], key=len)
+        self._points = [postings[term] for term in terms]
         self._is_candidate = candidates.flags.__getitem__
-        self.complete = set(filter(self._is_candidate, self._points[0] if terms else ()))
-        for points in self._points[1:]:
+        self.complete = set(filter(self._is_candidate, min(self._points, key=len, default={})))
+        for points in self._points:
             self.complete = points.keys() & self.complete
         self.partial: set[int] = set()
         # The cards that rank high enough for phase two but show too little, each with why.
@@ -51,15 +51,14 @@ class TextSearch:
         self.is_widened, min_rank = True, settings.min_rank
         if len(self.terms) < 2:
             return
-        ceilings = Totals([posting.ceilings for posting in self._postings], corpus.everything)
-        found = self._reaching(ceilings, min_rank * len(self.terms))
+        found = self._reaching(min_rank * len(self.terms))
         if not "".join(self.terms).isascii():
-            held = zip(self.terms, self._postings, strict=True)
-            pairs = [(term, posting.points) for term, posting in held if is_unspaced(term)]
+            held = zip(self.terms, self._points, strict=True)
+            pairs = [(term, points) for term, points in held if is_unspaced(term)]
             length = len(self.terms) - len(pairs) + len(pairs) / _PAIRS_A_TERM
             found.update(
                 position
-                for position in self._reaching(ceilings, min_rank * length) - found
+                for position in self._reaching(min_rank * length) - found
                 if has_two_words([pair for pair, points in pairs if position in points])
             )
         self.partial = found - self.complete
@@ -70,28 +69,24 @@ class TextSearch:
         """A catalog's own synonym is never a chance match."""
         asked = [self.typos[t].stands_for if t in self.typos else w for t, w in self.terms.items()]
         shortfall = corpus.derived(Support).shortfall
-        held = list(zip(asked, self._postings, strict=True))
+        held = list(zip(asked, self._points, strict=True))
         for position in self.partial - {position for _, position in self.stand_ins}:
-            shared = [word for word, posting in held if position in posting.points]
+            shared = [word for word, points in held if position in points]
             if why := shortfall(corpus.entries[position], asked, shared, min_likeness):
                 self.refused[position] = why
         self.partial -= self.refused.keys()
 
-    def _reaching(self, ceilings: Totals, rank_sum: float) -> set[int]:
+    def _reaching(self, rank_sum: float) -> set[int]:
         """The candidates whose terms' ranks add up to this much."""
         floor = math.ceil(rank_sum / SATURATION * UNIT)
-        near = list(filter(self._is_candidate, ceilings.ranked(max(floor // LANE_STEP, 1))))
-        # Each term is rounded up by a step at most, so only cards this close need exact sums.
-        doubt = floor // LANE_STEP + len(self.terms)
-        exact = self.points({position for position in near if ceilings.points[position] <= doubt})
-        return set(near).difference([p for p, points in exact.items() if points < floor])
+        return {p for p, points in self.totals.items() if points >= floor and self._is_candidate(p)}
 
-    def points(self, cards: set[int]) -> dict[int, int]:
-        """The weighted occurrences of all the terms in each of some cards."""
-        totals = dict.fromkeys(cards, 0)
+    @cached_property
+    def totals(self) -> Counter[int]:
+        """The weighted occurrences of all the terms in each card."""
+        totals: Counter[int] = Counter()
         for points in self._points:
-            for position in points.keys() & cards:
-                totals[position] += points[position]
+            totals.update(points)
         return totals
 
     def terms_found(self, position: int) -> int:
@@ -99,5 +94,4 @@ class TextSearch:
 
     def score(self, position: int, scope_weight: float = 1) -> float:
         """A card's score; without a scope weight, its rank."""
-        total = sum([points.get(position, 0) for points in self._points])
-        return score_of(total, len(self.terms) or 1, scope_weight)
+        return score_of(self.totals[position], len(self.terms) or 1, scope_weight)

@@ -14,7 +14,7 @@ from router.stages.run import Run, counts
 from router.strategies.base import Strategy
 from router.strategies.scoped.bounds import scope_warnings
 from router.strategies.scoped.codes import Codes, card_terms, problem_terms
-from router.strategies.scoped.index import CardIndex, Posting, baseline_cards
+from router.strategies.scoped.index import CardIndex, Points, baseline_cards
 from router.strategies.scoped.ranking import ScopedRanking, no_card_has
 from router.strategies.scoped.scoring import ScopedSettings, term_points
 from router.strategies.scoped.search import TextSearch
@@ -196,11 +196,11 @@ class Scoped(Strategy[ScopedSettings]):
         return corpus.cache(lambda tags: list(scope_warnings(corpus, tags)), lambda w: 200 * len(w))
 
     @cached_property
-    def _postings(self) -> Mapping[str, Posting]:
+    def _postings(self) -> Mapping[str, Points]:
         settings = self.settings
         worth = cache(lambda in_title, in_body: sum(term_points(settings, in_title, in_body)))
-        build = partial(self.corpus.derived(CardIndex).posting, worth)
-        return self.corpus.cache(build, Posting.byte_size)
+        build = partial(self.corpus.derived(CardIndex).points, worth)
+        return self.corpus.cache(build, lambda points: 300 + 80 * len(points))
 
 
 def _record_phases(run: Run, search: TextSearch) -> None:
