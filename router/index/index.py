@@ -39,7 +39,6 @@ class Index:
         # From before an edit: each part not yet brought up to date, with the entries it is of.
         self._stale: dict[str, tuple[Any, Sequence[Entry]]] = {}
         self._stored: Index | None = None
-        self._edits: dict[int, tuple[Edit, Sequence[Entry]]] = {}
         if earlier:
             with earlier._lock:
                 built = {name: (part, earlier.entries) for name, part in earlier._parts.items()}
@@ -48,10 +47,7 @@ class Index:
 
     def postings(self, field: Field) -> Postings:
         """The inverted index of a field."""
-        found: Postings | None = self._parts.get(field.name)
-        if found is None:
-            return self._part(field.name, Postings, lambda entries: map(field.terms, entries))
-        return found
+        return self._part(field.name, Postings, lambda entries: map(field.terms, entries))
 
     def records(self, record: Record) -> Records:
         """A record's bytes for every entry."""
@@ -101,6 +97,4 @@ class Index:
 
     def _edit_since(self, entries: Sequence[Entry]) -> Edit:
         # Entries are frozen, so the same object has the same analysis.
-        if id(entries) not in self._edits:
-            self._edits[id(entries)] = Edit(map(id, entries), list(map(id, self.entries))), entries
-        return self._edits[id(entries)][0]
+        return Edit(map(id, entries), list(map(id, self.entries)))

@@ -35,11 +35,7 @@ class Records:
 
     def edited(self, edit: Edit, records: Iterable[bytes]) -> "Records":
         """These after an edit, given the records of its fresh entries."""
-        fresh, pieces = Records.build(records), []
-        for is_fresh, start, end in edit.pieces():
-            source = fresh if is_fresh else self
-            pieces.append(source.block[source.starts[start] : source.starts[end]])
-        return Records(b"".join(pieces), edit.spliced(self._sizes, fresh._sizes))
+        return Records.build(edit.spliced(map(self.__getitem__, range(len(self._sizes))), records))
 
     def to_sections(self) -> list[bytes]:
         return [self.block, self._sizes.tobytes()]

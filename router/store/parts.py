@@ -23,7 +23,6 @@ class PartFiles:
         self._code = code
         self._digests = digests
         self._identity = identity
-        self._edits: dict[str, Edit] = {}
 
     def read(self, name: str, may_edit: bool) -> tuple[list[bytes], Edit | None] | None:
         with suppress(Unusable, ValueError):
@@ -31,12 +30,8 @@ class PartFiles:
             label, identity, count = json.loads(file[0])
             is_current = identity == self._identity
             if label == [self._code, name] and (is_current or may_edit):
-                if not is_current and identity not in self._edits:
-                    self._edits[identity] = Edit(file[1].split(), self._digests.split())
-                edit = self._edits.get(identity)
-                # With most entries new, building is quicker.
-                if not edit or 2 * len(edit.fresh) <= edit.size:
-                    return [file[2 + number] for number in range(count)], edit
+                edit = None if is_current else Edit(file[1].split(), self._digests.split())
+                return [file[2 + number] for number in range(count)], edit
         return None
 
     def write(self, name: str, sections: list[bytes]) -> None:

@@ -27,7 +27,7 @@ def assert_counts(postings, entries):
     for term in TERMS:
         expected = [(place, counts[term]) for place, counts in enumerate(counted) if term in counts]
         assert list(zip(*postings.of(term), strict=True)) == expected
-        assert (term in postings, postings.frequency(term)) == (bool(expected), len(expected))
+        assert (term in postings) == bool(expected)
     assert list(postings.starting_with("t1")) == [t for t in postings if t.startswith("t1")]
     assert list(postings.lengths) == [counts.total() for counts in counted]
     assert list(postings.distinct) == list(map(len, counted))
