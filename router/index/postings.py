@@ -96,9 +96,8 @@ class Postings:
             flat += old[2 * starts[done] : 2 * starts[number]]
             done = number + (old_keys[number : number + 1] == [key])
             both = old[2 * starts[number] : 2 * starts[done]] + changes.get(key, [])
-            if kept := [
-                pair for pair in zip(both[::2], both[1::2], strict=True) if pair[0] != GONE
-            ]:
+            pairs = zip(both[::2], both[1::2], strict=True)
+            if kept := [pair for pair in pairs if pair[0] != GONE]:
                 keys.append(key)
                 sizes.append(len(kept))
                 flat += chain.from_iterable(sorted(kept))

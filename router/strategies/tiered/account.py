@@ -4,11 +4,11 @@ from router.catalog.entry import Entry
 from router.model.explanation import Explanation
 from router.model.row import TIERS, Account
 from router.strategies.tiered.scoring import (
+    TIER_FIELDS,
     NamedText,
     NormalisedProblem,
     Weights,
     field_match,
-    tier_fields,
 )
 from router.text.display import counted, excerpt, one_line
 from router.text.normalise import normalise, phrase_span, token_spans
@@ -20,9 +20,9 @@ def account(entry: Entry, problem: NormalisedProblem, weights: list[Weights]) ->
     """Each tier as the best of its matching fields. A tier left out of `weights` scores 0."""
     tiers: list[Explanation] = []
     note_ids: dict[str, None] = {}
-    for number, (tier, fields) in enumerate(zip(TIERS, tier_fields(entry), strict=True)):
+    for number, (tier, fields) in enumerate(zip(TIERS, TIER_FIELDS, strict=True)):
         scoring = []
-        for field in fields if number < len(weights) else ():
+        for field in fields(entry) if number < len(weights) else ():
             node = _field_node(field, problem, weights[number])
             if node:
                 scoring.append(node)

@@ -9,7 +9,7 @@ from router.index.corpus import Corpus
 from router.index.parts import Field, Record
 from router.index.records import Records
 from router.model.row import TIERS
-from router.strategies.tiered.scoring import TIER_TEXTS
+from router.strategies.tiered.scoring import TIER_FIELDS
 from router.text.normalise import normalise
 
 
@@ -29,13 +29,13 @@ def containing(texts: Records, phrase: bytes) -> list[int]:
 
 
 def _tier_text(tier: int, entries: Sequence[Entry]) -> Iterator[bytes]:
-    for texts in map(TIER_TEXTS[tier], entries):
-        fields = texts and dict.fromkeys(map(normalise, filter(None, texts)))
-        yield "\n".join(["", *fields, ""]).encode() if fields else b""
+    for entry in entries:
+        fields = [normalise(field.text) for field in TIER_FIELDS[tier](entry) if field.text]
+        yield "\n".join(["", *fields, ""]).encode()
 
 
 def _tier_tokens(tier: int, entry: Entry) -> list[str]:
-    return list(set(normalise(" ".join(TIER_TEXTS[tier](entry))).split()))
+    return list(set(normalise(" ".join(field.text for field in TIER_FIELDS[tier](entry))).split()))
 
 
 TOKENS = [Field(f"tiered_{name}_tokens", partial(_tier_tokens, n)) for n, name in enumerate(TIERS)]

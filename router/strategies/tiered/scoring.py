@@ -1,11 +1,10 @@
 """The twelve weights, the fields of each tier, and one field's points."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from router.catalog.entry import Entry
-from router.index.fields import OPEN_FIRST, ROUTING, TAGS
 from router.model.row import TIERS
 from router.model.settings import Settings, setting
 
@@ -45,49 +44,33 @@ class NamedText(NamedTuple):
     note_id: str | None = None
 
 
-def _note_texts(entry: Entry) -> list[str]:
-    return [
-        text
-        for note in entry.notes
-        for text in (note.note, " ".join(note.problem_spaces), " ".join(note.capabilities))
-    ]
-
-
-# The texts that each tier scores, in the order of `tier_fields`.
-TIER_TEXTS: tuple[Callable[[Entry], Sequence[str]], ...] = (
-    ROUTING.texts,
-    lambda entry: (entry.slug, entry.display_name, entry.description, TAGS.text(entry)),
-    OPEN_FIRST.texts,
-    _note_texts,
-)
-
-
-def tier_fields(entry: Entry) -> list[list[NamedText]]:
-    """The same texts with their names, for explanations."""
+def _structured(entry: Entry) -> Iterator[NamedText]:
     routing = entry.routing
-    structured = (
-        ["problem space"] * len(routing.problem_spaces)
-        + ["capability"] * len(routing.capabilities)
-        + ["domain"] * len(routing.domains)
-        + ["cluster"] * len(routing.clusters)
-    )
-    names: tuple[list[tuple[str, str | None]], ...] = (
-        [(name, None) for name in structured],
-        [(name, None) for name in ("slug", "display name", "description", "tags")],
-        [("summary", None)] * len(entry.open_first),
-        [
-            (f"{note.id}{part}", note.id)
-            for note in entry.notes
-            for part in ("", " problem spaces", " capabilities")
-        ],
-    )
-    return [
-        [
-            NamedText(name, text, note)
-            for (name, note), text in zip(named, texts(entry), strict=True)
-        ]
-        for named, texts in zip(names, TIER_TEXTS, strict=True)
-    ]
+    yield from (NamedText("problem space", text) for text in routing.problem_spaces)
+    yield from (NamedText("capability", text) for text in routing.capabilities)
+    yield from (NamedText("domain", text) for text in routing.domains)
+    yield from (NamedText("cluster", text) for text in routing.clusters)
+
+
+def _family_text(entry: Entry) -> Iterator[NamedText]:
+    yield NamedText("slug", entry.slug)
+    yield NamedText("display name", entry.display_name)
+    yield NamedText("description", entry.description)
+    yield NamedText("tags", " ".join(entry.tags))
+
+
+def _open_first(entry: Entry) -> Iterator[NamedText]:
+    return (NamedText("summary", first.summary) for first in entry.open_first)
+
+
+def _notes(entry: Entry) -> Iterator[NamedText]:
+    for note in entry.notes:
+        yield NamedText(note.id, note.note, note.id)
+        yield NamedText(f"{note.id} problem spaces", " ".join(note.problem_spaces), note.id)
+        yield NamedText(f"{note.id} capabilities", " ".join(note.capabilities), note.id)
+
+
+TIER_FIELDS = (_structured, _family_text, _open_first, _notes)
 
 
 class NormalisedProblem(NamedTuple):
