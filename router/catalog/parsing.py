@@ -46,8 +46,7 @@ def parse_fields(raw: object, place: str) -> dict[str, Any]:
         fields["routing"] = given
     else:
         fields["routing"] = assemble(fields.get("routing", _NO_ROUTING), notes)
-    if len(notes) > 1:
-        fields["notes"] = tuple(sort_notes_by_relevance(notes))
+    fields["notes"] = tuple(sort_notes_by_relevance(notes))
     fields["source"] = source
     return fields
 

@@ -132,11 +132,8 @@ def plain_copy(value: Any, depth: int = 1) -> Any:
         if depth > MAX_NESTING:
             raise BadValue(f"nested at most {MAX_NESTING} levels deep", "deeper")
         if isinstance(value, (list, tuple)):
-            return [item if type(item) is str else plain_copy(item, depth + 1) for item in value]
-        return {
-            label(key): item if type(item) is str else plain_copy(item, depth + 1)
-            for key, item in value.items()
-        }
+            return [plain_copy(item, depth + 1) for item in value]
+        return {label(key): plain_copy(item, depth + 1) for key, item in value.items()}
     if isinstance(value, date):
         return value.isoformat()
     if isinstance(value, (str, int)) or (isinstance(value, float) and math.isfinite(value)):

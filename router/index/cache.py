@@ -38,30 +38,23 @@ class CacheBudget:
 class BoundedCache(dict[Key, Value]):
     """`cache[key]` builds a missing value. Threads may race to, which only repeats work.
 
-    `weigh` gives a value's bytes. With a number for a budget, it holds that many values instead.
+    `weigh` gives a value's bytes.
     """
 
     def __init__(
-        self,
-        build: Callable[[Key], Value],
-        budget: CacheBudget | int,
-        weigh: Callable[[Value], int] = lambda _: 1,
+        self, build: Callable[[Key], Value], budget: CacheBudget, weigh: Callable[[Value], int]
     ) -> None:
         self._build = build
-        self._is_shared = isinstance(budget, CacheBudget)
-        self._budget = budget if isinstance(budget, CacheBudget) else CacheBudget(budget)
+        self._budget = budget
         self._weigh = weigh
         self._aside: dict[Key, Value] = {}
-        self._budget.join(self)
+        budget.join(self)
 
     def __missing__(self, key: Key) -> Value:
         value = self._aside.pop(key, None)
         if value is None:
             value = self._build(key)
-        size = self._weigh(value)
-        if self._is_shared:
-            size += _BYTES_A_SLOT + (key.__sizeof__() if type(key) is str else _size(key))
-        self._budget.charge(size)
+        self._budget.charge(_BYTES_A_SLOT + _size(key) + self._weigh(value))
         self[key] = value
         return value
 
@@ -71,6 +64,4 @@ class BoundedCache(dict[Key, Value]):
 
 
 def _size(key: object) -> int:
-    if type(key) is not tuple:
-        return getsizeof(key)
-    return getsizeof(key) + sum(map(_size if tuple in map(type, key) else getsizeof, key))
+    return getsizeof(key) + (sum(map(_size, key)) if type(key) is tuple else 0)

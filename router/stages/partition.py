@@ -10,13 +10,14 @@ from router.index.mask import Mask
 from router.model import fate
 from router.model.fate import Fate
 
-SCOPES_REMEMBERED = 32
 Funnel = list[tuple[str, Mask]]
 
 
 def funnels(corpus: Corpus) -> BoundedCache[tuple[tuple[str, str], ...], Funnel]:
     """The funnels of recent scopes, since an agent asks many times from one place."""
-    return BoundedCache(lambda scope: funnel(corpus, dict(scope)), SCOPES_REMEMBERED)
+    return corpus.cache(
+        lambda scope: funnel(corpus, dict(scope)), lambda kept: sum(m.byte_size() for _, m in kept)
+    )
 
 
 def funnel(corpus: Corpus, scope: Mapping[str, str]) -> Funnel:

@@ -49,7 +49,7 @@ class Run:
 
         if trace_idle or corpus.scopes or corpus.size < corpus.catalog_size:
             self._partition()
-        if trace_idle or (pins.reasons and pins.without[self.visible].count < self.visible.count):
+        if trace_idle or (pins.reasons and (pins.pinned & self.visible).count):
             self._pin(pins)
         if query.paths:
             self._match_paths()
@@ -110,7 +110,7 @@ class Run:
         for position, reason in pins.reasons.items():
             if position in self.visible:
                 self.settle(position, reason, "pinned")
-        self.narrow("pins", pins.without[self.visible])
+        self.narrow("pins", self.visible - pins.pinned)
         self.warnings += self.budget.charge_pins(item.entry for item in self.always)
 
     def _match_paths(self) -> None:

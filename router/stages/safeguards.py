@@ -5,12 +5,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from router.catalog.entry import HIGH_SEVERITIES, Entry
-from router.index.cache import BoundedCache
 from router.index.corpus import Corpus
 from router.index.mask import Mask
 from router.model import fate
 from router.model.fate import Fate
-from router.stages.partition import SCOPES_REMEMBERED
 from router.text.globs import best_match, is_catch_all, path_segments
 
 # Their globs say where they may be chosen, and never choose them.
@@ -33,8 +31,7 @@ class Pins:
         self.reasons = {
             position: "high severity" if is_severe else "pinned" for is_severe, _, position in found
         }
-        pinned = Mask.of(self.reasons, corpus.size)
-        self.without = BoundedCache[Mask, Mask](lambda visible: visible - pinned, SCOPES_REMEMBERED)
+        self.pinned = Mask.of(self.reasons, corpus.size)
 
 
 def _may_be_safeguard(entry: Entry) -> bool:

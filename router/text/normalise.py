@@ -9,15 +9,12 @@ ROUTE_MATCH_STOPWORDS = frozenset(
 )
 
 _WORD = lazy_pattern(r"[^\W_]+")
-_ASCII_WORDS = bytes(code if chr(code).isalnum() else 32 for code in range(256)).lower()
 
 Span = tuple[int, int]
 
 
 def normalise(text: str) -> str:
     """Lower-case words joined by single spaces."""
-    if text.isascii():
-        return " ".join(text.encode().translate(_ASCII_WORDS).decode().split())
     return " ".join(_WORD.findall(text.lower()))
 
 
@@ -28,8 +25,6 @@ def tokens_of(normalised: str) -> list[str]:
 
 def token_spans(text: str, tokens: Collection[str]) -> list[Span]:
     """Where the given tokens stand in the original text."""
-    if text.isascii():
-        return [word.span() for word in _WORD.finditer(text.lower()) if word[0] in tokens]
     return [(places[0], places[-1] + 1) for word, places in _placed_words(text) if word in tokens]
 
 

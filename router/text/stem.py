@@ -31,19 +31,16 @@ _ADJECTIVES = _table("tional>tion ational>ate alize>al icate>ic iciti>ic ical>ic
 _RESIDUES = dict.fromkeys(
     "al ance ence er ic able ible ant ement ment ent ism ate iti ous ive ize ion".split(), ""
 )
-_ANY_SUFFIX = (*_DERIVATIONS, *_ADJECTIVES, *_RESIDUES)
-_ANY_ENDING = ("s", "e", "y", "ed", "ing", "ll", *_ANY_SUFFIX)
 _ONLY_AFTER = {"ogi": "l", "li": "cdeghkmnrt", "ion": "st"}
 
 
 def stem(word: str) -> str:
     """The stem of a lower-case English word without apostrophes."""
-    if len(word) < 3 or not word.endswith(_ANY_ENDING):
+    if len(word) < 3:
         return word
     if word in _IRREGULAR:
         return _IRREGULAR[word]
-    if "y" in word:
-        word = _CONSONANT_Y.sub(r"\1Y", word)
+    word = _CONSONANT_Y.sub(r"\1Y", word)
     region1, region2 = _regions(word)
     word = _drop_plural(word)
     if word in _NOT_INFLECTED:
@@ -51,10 +48,9 @@ def stem(word: str) -> str:
     word = _drop_tense(word, region1)
     if len(word) > 2 and word[-1] in "yY" and word[-2] not in _VOWELS:
         word = word[:-1] + "i"
-    if word.endswith(_ANY_SUFFIX):
-        word = _replace_suffix(word, _DERIVATIONS, region1)
-        word = _replace_suffix(word, _ADJECTIVES, region2 if word.endswith("ative") else region1)
-        word = _replace_suffix(word, _RESIDUES, region2)
+    word = _replace_suffix(word, _DERIVATIONS, region1)
+    word = _replace_suffix(word, _ADJECTIVES, region2 if word.endswith("ative") else region1)
+    word = _replace_suffix(word, _RESIDUES, region2)
     return _drop_last_letter(word, region1, region2).replace("Y", "y")
 
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from random import Random
 
 from router import Catalog, Router
-from router.strategies.tree.search import BeamSearch
+from router.strategies.tree.search import Beam, BeamSearch
 from router.strategies.tree.vectors import UNIT
 from router.text.words import terms
 from router.tree import generate_sample_catalog
@@ -110,7 +110,9 @@ def _both_searches(entries):
 
     def by_tree(problem):
         bounds = [(asked, index.bounds(term, everything)) for term, asked in weights(problem)]
-        return list(islice(BeamSearch(index, bounds, tree._beam).best_first(), 10))
+        settings = tree.settings
+        beam = Beam(settings.beam_width, settings.max_depth, settings.confidence_gap)
+        return list(islice(BeamSearch(index, bounds, beam).best_first(), 10))
 
     def flat(problem):
         scores = {}

@@ -3,7 +3,7 @@ from collections import Counter
 
 import pytest
 
-from router.index.cache import BoundedCache
+from router.index.cache import BoundedCache, CacheBudget
 from router.index.lanes import Totals, column
 from router.index.mask import Mask
 
@@ -25,14 +25,14 @@ def test_totals_rank_as_plain_sums_do(seed):
 
 
 def test_a_cache_stays_within_its_capacity():
-    cache = BoundedCache(lambda key: key * 2, 10)
+    cache = BoundedCache(lambda key: key * 2, CacheBudget(10_000), lambda _: 900)
     assert [cache[number] for number in range(100)] == list(range(0, 200, 2))
     assert len(cache) <= 10
 
 
 def test_a_cache_keeps_what_is_read_often_and_forgets_the_rest():
     built = Counter()
-    cache = BoundedCache(lambda key: built.update([key]) or key, 10)
+    cache = BoundedCache(lambda key: built.update([key]) or key, CacheBudget(10_000), lambda _: 900)
     for number in range(100):
         assert (cache["often"], cache[number]) == ("often", number)
     assert cache[0] == 0

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import Any
 
 from router.model import fate
@@ -30,12 +30,11 @@ class TreeRanking(Ranking):
         self._index = index
         self._entries = run.corpus.entries
         self._problem = problem
-        self._visible = run.visible
         self._term_count = len(counts)
         self._asked = index.vectors.of_problem(counts)
         self._weights = [(w, index.bounds(t, run.candidates)) for t, w in self._asked.items()]
         self._beam = beam
-        self._labels: dict[int, str] = {}
+        self._label = cache(partial(index.label, visible=run.visible))
         self.search = BeamSearch(index, self._weights, beam)
         self._unused = [self.search]
 
@@ -84,11 +83,6 @@ class TreeRanking(Ranking):
         confidence = round(matched / self._term_count, 4)
         entry = self._entries[position]
         return CardRow(entry, position, score / UNIT, self._account, confidence)
-
-    def _label(self, branch: int) -> str:
-        if branch not in self._labels:
-            self._labels[branch] = self._index.label(branch, self._visible)
-        return self._labels[branch]
 
     @cached_property
     def _word_for(self) -> dict[str, str]:

@@ -5,12 +5,10 @@ from heapq import heapify, heappop, heappush
 from typing import NamedTuple
 
 from router.strategies.tree.index import Bounds, TreeIndex
-from router.strategies.tree.vectors import UNIT
+from router.strategies.tree.vectors import UNIT, times
 
 # Negated score, first position below, node: sorts best first, with ties in slug order.
 Scored = tuple[int, int, int]
-
-_HALF = UNIT // 2
 
 
 class Beam(NamedTuple):
@@ -73,10 +71,8 @@ class BeamSearch:
         """Score the children that share a term with the problem."""
         scores: dict[int, int] = {}
         for asked, bounds in self._problem:
-            if branch in bounds:
-                for child, weight in bounds[branch].items():
-                    # `vectors.times`, written out because this is the inner loop.
-                    scores[child] = scores.get(child, 0) + (asked * weight + _HALF) // UNIT
+            for child, weight in bounds.get(branch, {}).items():
+                scores[child] = scores.get(child, 0) + times(asked, weight)
         self.scored += len(self._index.children[branch])
         first = self._index.first
         return [(-score, first[child], child) for child, score in scores.items()]

@@ -81,17 +81,14 @@ class Tree(Strategy[TreeSettings]):
 
         run.filter()
         index = self._indexes[run.visible.flags]
-        ranking = TreeRanking(index, run, problem, asked, self._beam)
+        beam = Beam(self.settings.beam_width, self.settings.max_depth, self.settings.confidence_gap)
+        ranking = TreeRanking(index, run, problem, asked, beam)
         size = run.candidates.count
         if size:
             run.step("beam", "searched", lambda: _beam_detail(ranking, size))
             run.step("reopen", "searched", lambda: _reopen_detail(ranking, size, index))
             run.step("evidence", "applied", lambda: counts(size, ranking.count()))
         return ranking
-
-    @cached_property
-    def _beam(self) -> Beam:
-        return Beam(self.settings.beam_width, self.settings.max_depth, self.settings.confidence_gap)
 
     @cached_property
     def _indexes(self) -> Mapping[bytes, TreeIndex]:
