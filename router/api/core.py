@@ -1,6 +1,7 @@
 """Routing itself, which `evaluation/` and `diagnosis/` build on and `Router` inherits."""
 
 from collections.abc import Iterable, Mapping
+from copy import copy, deepcopy
 from datetime import date
 from typing import Any, TypeVar
 
@@ -47,7 +48,7 @@ class BaseRouter:
         self: Self, strategy: str | None = None, settings: GivenSettings = None, **changes: Any
     ) -> Self:
         """A router with another strategy or other settings, sharing this one's indexes."""
-        other = self._twin()
+        other = copy(self)
         if settings is None and strategy in (None, self.strategy):
             settings = self.settings
         other._choose(self.strategy if strategy is None else strategy, settings, changes)
@@ -136,8 +137,6 @@ class BaseRouter:
         entry = self._corpus.contents.by_slug.get(slug) if isinstance(slug, str) else None
         if entry is None or hidden_fate(self._corpus, entry, asked):
             raise self.not_found(slug, asked)
-        from copy import deepcopy
-
         return {} if entry.payload is None else deepcopy(entry.payload)
 
     def not_found(self, slug: object, scope: Mapping[str, str]) -> ItemNotFoundError:
@@ -150,14 +149,9 @@ class BaseRouter:
         hint = hint or did_you_mean(str(slug), (entry.slug for entry in visible))
         return ItemNotFoundError(f"no entry in scope has the slug {describe(slug)}.{hint}")
 
-    def _twin(self: Self) -> Self:
-        other = object.__new__(type(self))
-        vars(other).update(vars(self))
-        return other
-
     def _over(self: Self, catalog: Contents) -> Self:
         """This router over another catalog. Entries that both have are not analysed again."""
-        other = self._twin()
+        other = copy(self)
         other._corpus = Corpus(catalog, self._corpus.embed, earlier=self._corpus)
         other._costs = TokenCosts(self._costs.count)
         other._choose(self.strategy, self.settings, {})

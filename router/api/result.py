@@ -1,8 +1,9 @@
 """The answer to one query."""
 
 from collections.abc import Callable, Iterable, Mapping
+from copy import deepcopy
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from router.basics.errors import ItemNotFoundError, RouteError, describe
 from router.model.fate import Fate
@@ -185,8 +186,6 @@ class Result:
         if self._live:
             own = self._kind.record_fields
             return {name: partial(work_out, self._delivery) for name, work_out in own.items()}
-        from copy import deepcopy
-
         return {name: partial(deepcopy, value) for name, value in self._kept.fields.items()}
 
     def _fate_and_exit(self, slug: str) -> tuple[Fate, str]:
@@ -215,8 +214,6 @@ class Result:
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "Result":
         """The copy shares the index, which never changes."""
-        from copy import deepcopy
-
         twin = self.__copy__()
         vars(twin).update(deepcopy(vars(self), memo | {id(self._live): self._live}))
         return twin
@@ -243,15 +240,12 @@ class Result:
         return f"Result(status={self.status!r}, rows={self.rows[:5]!r}, row_count={len(self.rows)})"
 
 
-class _Kept:
+class _Kept(NamedTuple):
     """What a pickled result has in place of its run."""
 
-    def __init__(
-        self, fields: dict[str, Any], fates: dict[str, tuple[Fate, str]], markdown: str
-    ) -> None:
-        self.fields = fields
-        self.fates = fates
-        self.markdown = markdown
+    fields: dict[str, Any]
+    fates: dict[str, tuple[Fate, str]]
+    markdown: str
 
 
 def _place(rows: Iterable[Row], slug: str) -> int | None:

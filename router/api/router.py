@@ -1,5 +1,6 @@
 """The one class to learn."""
 
+import warnings
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -44,8 +45,6 @@ class Router(BaseRouter):
 
         opened = Opened(sources, cache)
         if faults := opened.lines("faults", _fault_lines):
-            import warnings
-
             warnings.warn("\n".join(faults), stacklevel=2)
         return cls(opened.corpus(), strategy, **options)
 

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence, Set
 from typing import Any
+from warnings import warn
 
 from router.api.core import BaseRouter
 from router.basics.errors import RouteError, describe, did_you_mean
@@ -148,8 +149,6 @@ def _labelled(router: BaseRouter, slug: str, given: object) -> Sequence[Labelled
         return listed
     if not all(isinstance(item, (str, os.PathLike)) for item in listed):
         raise RouteError(f"queries must be a path or a list of paths, not {describe(given)}")
-    from warnings import warn
-
     return load_queries([*map(os.fspath, listed)], router.catalog, None, warn, slug)
 
 

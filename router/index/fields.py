@@ -39,8 +39,3 @@ DESCRIPTION = Field("description", lambda entry: (entry.description,), terms)
 OPEN_FIRST = Field("open_first", lambda entry: [first.summary for first in entry.open_first], terms)
 NOTES = Field("notes", lambda entry: [note.note for note in entry.notes], terms)
 BODY = Field("body", lambda entry: (entry.body,), terms)
-BIGRAMS = Field(
-    "bigrams",
-    lambda entry: (entry.name, *routing_phrases(entry), *entry.tags, entry.description),
-    bigrams,
-)

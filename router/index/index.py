@@ -53,15 +53,15 @@ class Index:
         """A record's bytes for every entry."""
         return self._part(record.name, Records, record.make, record.saved)
 
-    def summary(self, name: str, make: Callable[[], bytes]) -> bytes:
-        """Bytes that depend on all the entries: they are saved, and any edit makes them afresh."""
+    def summary(self, name: str, make: Callable[[], list[bytes]]) -> list[bytes]:
+        """Sections that depend on all the entries: they are saved, and any edit makes them afresh."""
         with self._lock:
             if name not in self._parts:
                 found = self._store and self._store.read(name, may_edit=False)
-                self._parts[name] = found[0][0] if found else make()
+                self._parts[name] = found[0] if found else make()
                 if self._store and not found:
-                    self._store.write(name, [self._parts[name]])
-        summary: bytes = self._parts[name]
+                    self._store.write(name, self._parts[name])
+        summary: list[bytes] = self._parts[name]
         return summary
 
     def _part(self, name: str, kind: type[Part], analyse: Analyse, saved: bool = True) -> Part:

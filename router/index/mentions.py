@@ -1,9 +1,8 @@
 """Whose text has each name or phrase that any entry gives: one pass over all the text."""
 
-from array import array
 from collections import Counter
 from collections.abc import Iterator, Sequence, Set
-from itertools import accumulate, chain, compress, count, pairwise
+from itertools import chain, compress, count, pairwise
 
 from router.catalog.entry import Entry
 from router.index import entities
@@ -19,8 +18,7 @@ class Mentions:
     """It covers hidden entries too, so ask it only about names that a visible entry gives."""
 
     def __init__(self, corpus: Corpus) -> None:
-        saved = corpus.summary("entity_mentions", lambda: _packed(_sections(corpus)))
-        sections = _unpacked(saved)
+        sections = corpus.summary("entity_mentions", lambda: _sections(corpus))
         self._shared = Records.from_sections(sections[:2])
         self.holders = Postings.from_sections(sections[2:])
 
@@ -68,14 +66,3 @@ def _found(words: Sequence[str], keys: Set[str], starts: Set[str]) -> Iterator[s
             run, end = f"{run} {words[end]}", end + 1
             if run in keys:
                 yield run
-
-
-def _packed(sections: Sequence[bytes]) -> bytes:
-    """Their number, their lengths, then the sections."""
-    return b"".join([array("Q", [len(sections), *map(len, sections)]).tobytes(), *sections])
-
-
-def _unpacked(data: bytes) -> list[bytes]:
-    start = 8 + 8 * array("Q", data[:8])[0]
-    ends = accumulate(array("Q", data[8:start]), initial=start)
-    return [data[first:last] for first, last in pairwise(ends)]

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping
+from copy import copy
 from datetime import date, datetime, timezone
 from types import MappingProxyType
 from typing import Any, TypeVar
@@ -31,8 +32,6 @@ Value = TypeVar("Value")
 class Query:
     """What one call of `Router.route` asks for."""
 
-    __slots__ = ("problem", "_now", *(name for name in OPTION_NAMES if name != "now"))
-
     def __init__(
         self,
         problem: str,
@@ -61,8 +60,6 @@ class Query:
 
     def without_filters(self) -> "Query":
         """The same question of every domain, cluster and kind, with no limit and no budget."""
-        from copy import copy
-
         other = copy(self)
         other.domain = other.cluster = other.budget = None
         other.kinds, other.limit = (), 0
@@ -95,7 +92,7 @@ def _problem(value: object) -> str:
 
 
 def _filter_value(value: object) -> str | None:
-    return value if isinstance(value, str) and value.strip() else values.text(value).strip() or None
+    return values.text(value) if values.text(value).strip() else None
 
 
 def _texts(value: object) -> tuple[str, ...]:

@@ -1,5 +1,6 @@
 """The parts of a bundle for a prompt. The budget charges for exactly these texts."""
 
+import json
 import re
 from collections.abc import Iterable
 
@@ -68,8 +69,6 @@ def _schema(entry: Entry) -> str:
     schema = entry.payload.get("schema") if is_tool else None
     if not schema:
         return ""
-    import json
-
     return "Parameters: " + json.dumps(schema, ensure_ascii=False, separators=(",", ":"))
 
 

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any, ClassVar, Generic
+from typing import Any, ClassVar, Generic
 
 from router.index.corpus import Corpus
 from router.model.flow import Flow
@@ -13,9 +13,7 @@ from router.stages.delivery import Delivery
 from router.stages.ranking import Ranking, Stopped
 from router.stages.run import Run
 from router.stages.safeguards import Pins
-
-if TYPE_CHECKING:
-    from router.text.synonyms import Synonyms
+from router.text.synonyms import Synonyms
 
 
 class Strategy(ABC, Generic[AnySettings]):
@@ -62,7 +60,5 @@ class Strategy(ABC, Generic[AnySettings]):
         return self.corpus.derived(_synonyms).widened(problem) if self.corpus.synonyms else problem
 
 
-def _synonyms(corpus: Corpus) -> "Synonyms":
-    from router.text.synonyms import Synonyms
-
+def _synonyms(corpus: Corpus) -> Synonyms:
     return Synonyms(corpus.synonyms)

@@ -67,7 +67,7 @@ class TfIdf:
 
 def summary_of(corpus: Corpus, visible: Mask, name: str, make: Callable[[], bytes]) -> bytes:
     """Only the whole corpus's is saved, since there may be any number of scopes."""
-    return corpus.summary(name, make) if visible.count == corpus.size else make()
+    return corpus.summary(name, lambda: [make()])[0] if visible.count == corpus.size else make()
 
 
 def _length(values: Iterable[int]) -> int:
