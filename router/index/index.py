@@ -54,7 +54,7 @@ class Index:
         return self._part(record.name, Records, record.make, record.saved)
 
     def summary(self, name: str, make: Callable[[], list[bytes]]) -> list[bytes]:
-        """Sections that depend on all the entries: they are saved, and any edit makes them afresh."""
+        """Sections that depend on all the entries. They are saved; any edit makes them afresh."""
         with self._lock:
             if name not in self._parts:
                 found = self._store and self._store.read(name, may_edit=False)

@@ -117,7 +117,7 @@ def _both_searches(entries):
     def flat(problem):
         scores = {}
         for term, asked in weights(problem):
-            for position, held in zip(*index.vectors.terms[term][1:], strict=True):
+            for position, held in index.vectors.terms[term][1].items():
                 scores[position] = scores.get(position, 0) + (asked * held + half) // UNIT
         best = nsmallest(10, [(-score, position) for position, score in scores.items()])
         return [(position, -negated) for negated, position in best]

@@ -38,7 +38,8 @@ class TextSearch:
         self.stand_ins = stand_ins
         self._points = [postings[term] for term in terms]
         self._is_candidate = candidates.flags.__getitem__
-        self.complete = set(filter(self._is_candidate, min(self._points, key=len, default={})))
+        rarest: Points = min(self._points, key=len, default={})
+        self.complete = set(filter(self._is_candidate, rarest))
         for points in self._points:
             self.complete = points.keys() & self.complete
         self.partial: set[int] = set()

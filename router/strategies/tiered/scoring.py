@@ -73,6 +73,10 @@ def _notes(entry: Entry) -> Iterator[NamedText]:
 TIER_FIELDS = (_structured, _family_text, _open_first, _notes)
 
 
+def tier_texts(entry: Entry) -> list[list[str]]:
+    return [[field.text for field in fields(entry)] for fields in TIER_FIELDS]
+
+
 class NormalisedProblem(NamedTuple):
     """A normalised problem, and how often each of its tokens occurs."""
 

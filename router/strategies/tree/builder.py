@@ -49,16 +49,7 @@ class TreeBuilder:
         is_list = isinstance(entries, Iterable) and not isinstance(entries, (Mapping, str))
         catalog = Catalog(entries) if is_list else Catalog.from_dict(entries)  # type: ignore[arg-type]
         ordered = sorted(catalog, key=lambda entry: entry.slug)
-        return self.arrange(ordered, [terms(_text(entry)) for entry in ordered])
-
-    def arrange(
-        self, entries: Iterable[Entry], entries_terms: Iterable[Iterable[str]]
-    ) -> ChoiceGraph:
-        """The graph of entries that are in slug order and already analysed."""
-        items = [
-            _Item(entry.slug, segments(entry), frozenset(own), entry)
-            for entry, own in zip(entries, entries_terms, strict=True)
-        ]
+        items = [_Item(e.slug, segments(e), frozenset(terms(_text(e))), e) for e in ordered]
         taken = {item.slug for item in items}
         graph = ChoiceGraph(_unused("root", taken))
         pending = [(graph.root_id, items)]

@@ -102,7 +102,7 @@ class TreeIndex:
         term, flags = key
         bounds: Bounds = defaultdict(dict)
         parent, root = self.parent, self.root
-        for node, weight in zip(*self.vectors.terms[term][1:], strict=True):
+        for node, weight in self.vectors.terms[term][1].items():
             if not flags or flags[node]:
                 bounds[parent[node]][node] = weight
         for node, weight in [(branch, max(own.values())) for branch, own in bounds.items()]:
@@ -131,8 +131,7 @@ def tree_indexes(
             return TreeIndex(corpus, vectors, _layout_of(corpus, visible, graph))
 
         def build() -> bytes:
-            entries = map(corpus.entries.__getitem__, visible)
-            built = TreeBuilder(max_children).arrange(entries, compress(vectors.by_entry(), flags))
+            built = TreeBuilder(max_children).build(map(corpus.entries.__getitem__, visible))
             return json.dumps(_layout_of(corpus, visible, built)).encode()
 
         saved = summary_of(corpus, visible, f"tree_layout_{max_children}", build)

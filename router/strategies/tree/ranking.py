@@ -33,9 +33,9 @@ class TreeRanking(Ranking):
         self._term_count = len(counts)
         self._asked = index.vectors.of_problem(counts)
         self._weights = [(w, index.bounds(t, run.candidates)) for t, w in self._asked.items()]
-        self._beam = beam
+        self._new_search = partial(BeamSearch, index, self._weights, beam)
         self._label = cache(partial(index.label, visible=run.visible))
-        self.search = BeamSearch(index, self._weights, beam)
+        self.search = self._new_search()
         self._unused = [self.search]
 
     @property
@@ -44,11 +44,8 @@ class TreeRanking(Ranking):
 
     def rows(self) -> Iterator[Row]:
         # Later readers get a search of their own, so that the trace does not depend on them.
-        search = self._unused.pop() if self._unused else None
-        for position, score in (
-            search or BeamSearch(self._index, self._weights, self._beam)
-        ).best_first():
-            yield self._row(position, score, len(self._parts(position)))
+        search = self._unused.pop() if self._unused else self._new_search()
+        return (self._row(position) for position, _ in search.best_first())
 
     def count(self) -> int:
         size = self._index.size
@@ -56,8 +53,7 @@ class TreeRanking(Ranking):
         return len({node for children in groups for node in children if node < size})
 
     def row(self, position: int) -> Row | None:
-        parts = self._parts(position)
-        return self._row(position, sum(parts), len(parts)) if parts else None
+        return self._row(position) if self._parts(position) else None
 
     def rejection(self, position: int) -> Fate | None:
         return None if self.row(position) else Fate(fate.NO_EVIDENCE, f"It has no {_SHARED_WORD}")
@@ -79,10 +75,11 @@ class TreeRanking(Ranking):
             if parent in bounds and position in bounds[parent]
         ]
 
-    def _row(self, position: int, score: int, matched: int) -> Row:
-        confidence = round(matched / self._term_count, 4)
+    def _row(self, position: int) -> Row:
+        parts = self._parts(position)
+        confidence = round(len(parts) / self._term_count, 4)
         entry = self._entries[position]
-        return CardRow(entry, position, score / UNIT, self._account, confidence)
+        return CardRow(entry, position, sum(parts) / UNIT, self._account, confidence)
 
     @cached_property
     def _word_for(self) -> dict[str, str]:

@@ -3,7 +3,7 @@
 import math
 from array import array
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from itertools import chain
 
 from router.index.corpus import Corpus
@@ -24,11 +24,11 @@ class TfIdf:
     """Each term's weight in the visible entries that have it, worked out when first asked for."""
 
     def __init__(self, corpus: Corpus, visible: Mask) -> None:
-        self._visible = visible
-        self.fields = list(filter(None, map(corpus.postings, FIELDS)))
+        self._entries, self._visible = corpus.entries, visible
+        self._fields = list(filter(None, map(corpus.postings, FIELDS)))
         self._lengths = array("Q", summary_of(corpus, visible, "tree_lengths", self._all_lengths))
-        # A term's idf, and the positions and weights of the entries that have it.
-        self.terms = corpus.cache(self._term, lambda found: 300 + 8 * len(found[1]))
+        # A term's idf, and its weight in each entry that has it.
+        self.terms = corpus.cache(self._term, lambda found: 300 + 80 * len(found[1]))
 
     def of_problem(self, counts: Mapping[str, int]) -> dict[str, int]:
         """The weights of a problem's known terms. Unknown ones only lengthen its vector."""
@@ -36,27 +36,17 @@ class TfIdf:
         length = _length(raw.values())
         return {term: raw[term] * UNIT // length for term in counts if self.terms[term][1]}
 
-    def by_entry(self) -> list[dict[str, int]]:
-        """Each entry's term counts, read back from the index. A hidden entry has none."""
-        flags = self._visible.flags
-        counted: list[dict[str, int]] = [{} for _ in flags]
-        for field in self.fields:
-            for term, (positions, counts) in field.items():
-                for position, count in zip(positions, counts, strict=True):
-                    if flags[position]:
-                        own = counted[position]
-                        own[term] = own.get(term, 0) + count
-        return counted
-
-    def _term(self, term: str) -> tuple[int, Sequence[int], Sequence[int]]:
+    def _term(self, term: str) -> tuple[int, dict[int, int]]:
         flags, lengths = self._visible.flags, self._lengths
-        counts = {at: n for at, n in summed(self.fields, term).items() if flags[at]}
+        counts = {at: n for at, n in summed(self._fields, term).items() if flags[at]}
         idf = self._idf(len(counts))
-        weights = [n * idf * UNIT // lengths[at] for at, n in counts.items()]
-        return idf, array("I", list(counts)), array("I", weights)
+        return idf, {at: n * idf * UNIT // lengths[at] for at, n in counts.items()}
 
     def _all_lengths(self) -> bytes:
-        counted = self.by_entry()
+        counted = [
+            Counter(term for field in FIELDS for term in field.terms(entry) if is_visible)
+            for entry, is_visible in zip(self._entries, self._visible.flags, strict=True)
+        ]
         idf = {term: self._idf(n) for term, n in Counter(chain.from_iterable(counted)).items()}
         lengths = [_length([n * idf[term] for term, n in own.items()]) for own in counted]
         return array("Q", lengths).tobytes()
