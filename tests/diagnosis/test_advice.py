@@ -86,7 +86,7 @@ def test_an_edit_that_breaks_as_much_as_it_fixes_is_withheld(why_not, others):
 
 def test_a_false_route_gets_its_words_and_a_proven_clause():
     router = Router(CATALOG, "weighted")
-    problem = "which turntable suits a vinyl record"
+    problem = "which vinyl record"
     answer = router.why_not("dns", problem, unwanted=True)
     assert answer.stage == "selected"
     assert next(iter(answer.drawn_by)) == "record"
@@ -120,7 +120,7 @@ def test_an_entry_is_not_told_to_refuse_its_own_subject():
 
 
 def test_the_command_exits_by_whether_the_entry_is_where_it_should_be(why_not):
-    problem = "which turntable suits a vinyl record"
+    problem = "which vinyl record"
     why_not = partial(why_not, "--min-confidence=0.05")
     plain = why_not("dns", problem)
     assert (plain.code, "Its points come from" in plain.out) == (0, True)

@@ -64,7 +64,11 @@ def test_a_bundle_fits_any_budget_and_has_exactly_its_own_headings(seed):
         assert not result.rows or found.index(best[0]) <= found.index(result.rows[0].slug)
         for entry in entries:
             assert f"\nPath: {entry.path}\n" in markdown
-            assert entry.body.strip() in markdown
+            section = next((row.section for row in result.rows if row.entry is entry), None)
+            is_cut = section and f"{entry.slug!r} is over the budget, so" in "".join(
+                result.warnings
+            )
+            assert (section.text if is_cut else entry.body).strip() in markdown
 
 
 def test_many_short_rules_fit_with_their_marks():
