@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     )
     from router.basics.limits import STRICT_CONFIDENCE
     from router.catalog import Catalog, Entry
-    from router.catalog.entry import sort_notes_by_relevance
+    from router.catalog.parts import sort_notes_by_relevance
     from router.model.explanation import Explanation
     from router.model.row import Row
     from router.text.normalise import ROUTE_MATCH_STOPWORDS
@@ -46,8 +46,8 @@ __all__ = [
 _IMPORTED_AT = time_ns()
 # Each name is imported when first used, so that a command loads only what it runs.
 _HOMES = {
-    "catalog.catalog": "Catalog",
-    "catalog.entry": "Entry sort_notes_by_relevance",
+    "catalog": "Catalog Entry",
+    "catalog.parts": "sort_notes_by_relevance",
     "basics.errors": "CatalogError GraphBuildError ItemNotFoundError RouteError RouterError",
     "model.explanation": "Explanation",
     "api.fixtures": "evaluate_fixture_dir",

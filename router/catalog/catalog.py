@@ -8,7 +8,8 @@ from router.basics.limits import MAX_ENTRIES
 from router.basics.registry import STRATEGIES
 from router.catalog import values
 from router.catalog.entry import Entry
-from router.catalog.validation import ENTRY_FIELDS, parse_entry, unknown_fields
+from router.catalog.parsing import ENTRY_FIELDS
+from router.catalog.validation import parse_entry, unknown_fields
 
 FORMAT_VERSION = 1
 STRATEGY_NAMES = tuple(STRATEGIES)

@@ -5,32 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-from router.catalog.parts import (
-    DEFAULT_PRIORITY,
-    DEFAULT_RELEVANCE,
-    HIGH_SEVERITIES,
-    OWNER_KEYS,
-    SCOPE_KEYS,
-    Link,
-    Note,
-    Pointer,
-    Routing,
-    sort_notes_by_relevance,
-)
-
-__all__ = [
-    "DEFAULT_PRIORITY",
-    "DEFAULT_RELEVANCE",
-    "HIGH_SEVERITIES",
-    "OWNER_KEYS",
-    "SCOPE_KEYS",
-    "Entry",
-    "Link",
-    "Note",
-    "Pointer",
-    "Routing",
-    "sort_notes_by_relevance",
-]
+from router.catalog.parts import DEFAULT_PRIORITY, Link, Note, Pointer, Routing
 
 
 @dataclass(frozen=True, slots=True)

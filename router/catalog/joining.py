@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 from router.basics.errors import describe
 from router.catalog.catalog import Catalog, Notice
 from router.catalog.copies import drop_copies
-from router.catalog.entry import Entry, Pointer
+from router.catalog.entry import Entry
+from router.catalog.parts import Pointer
 from router.catalog.readers.reading import Reading, is_index_page
 from router.catalog.severity import idle_severities
 

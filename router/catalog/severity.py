@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 from router.basics.errors import describe
 from router.catalog.catalog import Notice
-from router.catalog.entry import HIGH_SEVERITIES, Entry
+from router.catalog.entry import Entry
+from router.catalog.parts import HIGH_SEVERITIES
 
 _LOWER = frozenset("none trivial info low lowest minor normal moderate medium warn warning".split())
 # There it says how bad the incident is, and nobody expects a pin.

@@ -8,8 +8,8 @@ from router.api.router import Router
 from router.basics.errors import CatalogError, RouteError
 from router.basics.limits import MAX_PROBLEM_CHARACTERS
 from router.catalog.catalog import STRATEGY_NAMES
-from router.catalog.entry import SCOPE_KEYS
 from router.catalog.files import decode, parse_json
+from router.catalog.parts import SCOPE_KEYS
 from router.cli.output import warn
 from router.cli.sources import (
     add_catalog_argument,

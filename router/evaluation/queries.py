@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from router.basics.errors import CatalogError, describe
 from router.catalog import values
-from router.catalog.entry import SCOPE_KEYS
 from router.catalog.files import parse_json
+from router.catalog.parts import SCOPE_KEYS
 from router.catalog.readers import cells
 from router.catalog.readers.dates import iso_date, puts_day_first
 from router.catalog.readers.spelling import by_fold, fold

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from router.catalog.entry import OWNER_KEYS, Entry
+from router.catalog.entry import Entry
+from router.catalog.parts import OWNER_KEYS
 from router.index.cache import BoundedCache, CacheBudget
 from router.index.mask import Mask
 from router.index.parts import Field

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 
-from router.catalog.entry import OWNER_KEYS, Entry
+from router.catalog.entry import Entry
+from router.catalog.parts import OWNER_KEYS
 from router.index.cache import BoundedCache
 from router.index.corpus import Corpus
 from router.index.facets import scope_value

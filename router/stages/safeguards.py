@@ -4,7 +4,8 @@ import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from router.catalog.entry import HIGH_SEVERITIES, Entry
+from router.catalog.entry import Entry
+from router.catalog.parts import HIGH_SEVERITIES
 from router.index.corpus import Corpus
 from router.index.mask import Mask
 from router.model import fate

@@ -7,7 +7,8 @@ from datetime import datetime, timezone
 import pytest
 
 from router import Catalog
-from router.catalog.entry import Entry, Link, Note, Pointer, Routing
+from router.catalog.entry import Entry
+from router.catalog.parts import Link, Note, Pointer, Routing
 from router.catalog.validation import parse_entry
 
 MOMENT = datetime(2025, 3, 31, 14, tzinfo=timezone.utc)

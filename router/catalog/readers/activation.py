@@ -5,7 +5,7 @@ from typing import Any
 
 from router.basics.errors import describe
 from router.catalog import hosts
-from router.catalog.entry import HIGH_SEVERITIES
+from router.catalog.parts import HIGH_SEVERITIES
 from router.catalog.readers import cells
 from router.catalog.readers.fields import Fields, field_for
 from router.catalog.readers.reading import Reading

@@ -8,8 +8,8 @@ import unicodedata
 from typing import Any
 
 from router.basics.errors import CatalogError
-from router.catalog.entry import HIGH_SEVERITIES
 from router.catalog.files import parse_json
+from router.catalog.parts import HIGH_SEVERITIES
 from router.catalog.readers.prose import without_disclaimers
 from router.text.globs import split_globs, with_slashes
 

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from router.basics.errors import CatalogError, describe
 from router.catalog import hosts
-from router.catalog.entry import OWNER_KEYS
 from router.catalog.listing import File
+from router.catalog.parts import OWNER_KEYS
 from router.catalog.readers.activation import (
     MODE_KEYS,
     activate,

@@ -6,13 +6,15 @@ from typing import Any
 
 from router.basics.errors import CatalogError, describe
 from router.catalog import values
-from router.catalog.entry import SCOPE_KEYS, Entry
+from router.catalog.entry import Entry
+from router.catalog.parsing import ENTRY_FIELDS
+from router.catalog.parts import SCOPE_KEYS
 from router.catalog.readers import cells
 from router.catalog.readers.dates import DATE_FIELDS, iso_date
 from router.catalog.readers.prose import affirmed, use_when_clauses
 from router.catalog.readers.reading import Reading
 from router.catalog.readers.spelling import by_fold, fold, respelled_field
-from router.catalog.validation import ENTRY_FIELDS, parse_entry
+from router.catalog.validation import parse_entry
 
 Fields = dict[str, Any]
 

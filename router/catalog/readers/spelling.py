@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from typing import Any
 
 from router.basics.errors import CatalogError, describe
-from router.catalog.entry import Link, Note, Pointer, Routing
+from router.catalog.parsing import ENTRY_FIELDS
+from router.catalog.parts import Link, Note, Pointer, Routing
 from router.catalog.readers.dates import DATE_FIELDS, iso_date, puts_day_first
-from router.catalog.validation import ENTRY_FIELDS
 
 _SEPARATORS = re.compile(r"[\W_]+")
 

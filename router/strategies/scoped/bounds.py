@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from router.basics.errors import describe, did_you_mean
-from router.catalog.entry import OWNER_KEYS
+from router.catalog.parts import OWNER_KEYS
 from router.index.corpus import Corpus
 from router.index.facets import scope_value
 from router.index.mask import Mask
