@@ -1,7 +1,6 @@
 """Ranking measures with binary relevance, as trec_eval defines them."""
 
 import math
-from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterable, Sequence
 
 
@@ -20,13 +19,6 @@ def recall(ranked: Sequence[str], relevant: Collection[str], k: int) -> float:
 def reciprocal_rank(ranked: Sequence[str], relevant: Collection[str]) -> float:
     """One over the place of the first relevant entry, or 0."""
     return next((1 / place for place, slug in enumerate(ranked, 1) if slug in relevant), 0.0)
-
-
-def auroc(answerable: Sequence[float], unanswerable: Sequence[float]) -> float:
-    """The chance that an answerable problem gets the higher confidence; a tie counts half."""
-    ordered = sorted(unanswerable)
-    wins = sum(bisect_left(ordered, value) + bisect_right(ordered, value) for value in answerable)
-    return wins / (2 * len(answerable) * len(ordered))
 
 
 def mean(numbers: Iterable[float]) -> float | None:

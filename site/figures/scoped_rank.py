@@ -8,10 +8,10 @@ from router.model.explanation import Explanation, format_number
 from router.strategies.scoped.codes import problem_terms
 from router.strategies.scoped.scoring import SATURATION
 from router.text.display import counted
-from router.text.rounding import rounded_parts
 from view.controls import text
 from view.evidence import swatch
 from view.markup import Html, el, join
+from view.rounding import rounded_parts
 
 CAPTION = (
     "Each track is π²/6 long, which is all that one term can earn. The rank is their mean fill."

@@ -5,11 +5,11 @@ from typing import Any
 from router import STRICT_CONFIDENCE
 from router.model.explanation import format_number
 from router.model.row import Row
-from router.text.rounding import rounded_parts
 from view.catalogs import sample_router
 from view.controls import slider, text
 from view.flowchart import flowchart
 from view.markup import Html, el, join
+from view.rounding import rounded_parts
 from view.rows import results
 
 _MENTION = "ok, undo that and retry"

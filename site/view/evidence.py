@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from router.model.explanation import Explanation, format_number
 from router.text.display import counted
-from router.text.rounding import rounded_parts
 from view.markup import Html, el, join, marked
+from view.rounding import rounded_parts
 
 _MOST_PARTS, _MOST_QUOTES, _MOST_WORDS = 12, 2, 3
 _OPERATIONS = {"sum": "sum of", "max": "best of", "product": "product of"}

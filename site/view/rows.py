@@ -9,10 +9,10 @@ from router.catalog.sections import Section
 from router.model.explanation import format_number
 from router.model.row import Row
 from router.text.display import counted
-from router.text.rounding import rounded_parts
 from view.evidence import evidence, fill_of, swatch, tree
 from view.folds import fold, is_open
 from view.markup import Html, el, escape, join
+from view.rounding import rounded_parts
 
 MOST_ROWS = 100
 _LONGEST_EXCERPT = 2_000

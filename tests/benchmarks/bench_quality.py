@@ -1,6 +1,7 @@
 """nDCG@10 on labelled sets beside search engines and a model, and how well confidence says no."""
 
 import json
+from bisect import bisect_left, bisect_right
 from statistics import fmean
 
 import ir_measures
@@ -75,7 +76,7 @@ def _refusals(found):
             answerable.append((confidence, bool(rows) and rows[0].slug in query["relevant"]))
         else:
             unanswerable.append(confidence)
-    auroc = metrics.auroc([confidence for confidence, _ in answerable], unanswerable)
+    auroc = _auroc([confidence for confidence, _ in answerable], unanswerable)
     for least in THRESHOLDS:
         shares = (
             fmean(confidence >= least for confidence in unanswerable),
@@ -99,3 +100,10 @@ def _prompts(file):
             hits[prompt["group"]].append(bool(found & wanted))
         shares = (f"{fmean(h):.1%} of {len(h)}" if h else "" for h in hits.values())
         yield [file.stem, least, *shares]
+
+
+def _auroc(answerable, unanswerable):
+    """The chance that an answerable problem gets the higher confidence; a tie counts half."""
+    ordered = sorted(unanswerable)
+    wins = sum(bisect_left(ordered, value) + bisect_right(ordered, value) for value in answerable)
+    return wins / (2 * len(answerable) * len(ordered))

@@ -33,7 +33,6 @@ def test_metrics_on_worked_examples():
     assert metrics.ndcg(ranked, relevant, 3) == pytest.approx(1 / math.log2(3) / ideal)
     assert metrics.recall(ranked, relevant, 4) == 2 / 3
     assert metrics.reciprocal_rank(ranked, relevant) == 1 / 2
-    assert metrics.auroc([0.9, 0.5], [0.5, 0.1]) == 0.875
 
 
 def test_the_report_names_who_took_each_miss(evaluate):

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from router.model.explanation import format_number
-from router.text.rounding import rounded_parts
+from view.rounding import rounded_parts
 
 
 def test_the_part_that_is_furthest_off_gives_way():
