@@ -3,6 +3,8 @@
 import os
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import fields
+from difflib import get_close_matches
+from operator import eq
 from typing import Any
 
 from router.api.result import Result
@@ -33,19 +35,15 @@ def _always(result: Result) -> list[str]:
     return [item.slug for item in result.always]
 
 
-def _same(got: Any, wanted: Any) -> bool:
-    return bool(got == wanted)
-
-
 def _list(value: object) -> list[str]:
     return list(values.labels(value))
 
 
 # For each expectation: how to validate it, what to look at, and when it is met.
 _CHECKS: dict[str, tuple[Callable[[Any], Any], Callable[[Result], Any], Callable[..., bool]]] = {
-    "expected_status": (values.text, lambda result: result.status, _same),
-    "expected_top_slug": (values.text, lambda result: _top(result, "slug"), _same),
-    "expected_top_tier": (values.text, _top_tier, _same),
+    "expected_status": (values.text, lambda result: result.status, eq),
+    "expected_top_slug": (values.text, lambda result: _top(result, "slug"), eq),
+    "expected_top_tier": (values.text, _top_tier, eq),
     "expected_min_score": (
         values.number,
         lambda result: _top(result, "score") or 0,
@@ -56,14 +54,14 @@ _CHECKS: dict[str, tuple[Callable[[Any], Any], Callable[[Result], Any], Callable
         lambda result: _top(result, "matched_note_ids") or [],
         lambda got, wanted: wanted in got,
     ),
-    "expected_slugs": (_list, _slugs, _same),
+    "expected_slugs": (_list, _slugs, eq),
     "expected_present": (_list, _slugs, lambda got, wanted: set(wanted) <= set(got)),
     "expected_absent": (
         _list,
         lambda result: _slugs(result) + _always(result),
         lambda got, wanted: set(wanted).isdisjoint(got),
     ),
-    "expected_always": (_list, _always, _same),
+    "expected_always": (_list, _always, eq),
     "expected_trace": (
         values.mapping,
         lambda result: {step.stage: step.outcome for step in result.trace},
@@ -143,7 +141,8 @@ def route_fixture(case: Case, folder: PathLike = ".") -> Result:
     known = (*_DESCRIPTIVE_KEYS, "problem", "catalog", "strategy", "settings", *OPTION_NAMES)
     for key in case.keys() - {*known, *_CHECKS, *setting_names}:
         # Other keys are the author's own remarks, unless they look like a check or option mistyped.
-        hint = did_you_mean(key, (*OPTION_NAMES, *_CHECKS)) if _looks_mistyped(key) else ""
+        names = (*OPTION_NAMES, *_CHECKS)
+        hint = did_you_mean(key, names) if get_close_matches(key[:100], names, cutoff=0.8) else ""
         if hint or key.startswith("expected"):
             raise CatalogError(f"the fixture has an unknown key {key!r}.{hint}")
     router = router.using(
@@ -151,9 +150,3 @@ def route_fixture(case: Case, folder: PathLike = ".") -> Result:
     )
     options = {key: case[key] for key in OPTION_NAMES if case.get(key) is not None}
     return router.route(case["problem"], **options)
-
-
-def _looks_mistyped(key: str) -> bool:
-    from difflib import get_close_matches
-
-    return bool(get_close_matches(key[:100], (*OPTION_NAMES, *_CHECKS), cutoff=0.8))

@@ -133,8 +133,6 @@ def _renamed(members: list[_Member], notices: list[Notice]) -> list[_Member]:
 def _superseding_in_any_case(members: list[_Member]) -> list[_Member]:
     """`supersedes: Old-Deploy` must hide `old-deploy` all the same."""
     slugs = {entry.slug for entry, _ in members}
-    if all(slugs.issuperset(entry.supersedes) for entry, _ in members):
-        return members
     by_fold = {slug.casefold(): slug for slug in sorted(slugs)}
 
     def meant(name: str) -> str:

@@ -149,7 +149,6 @@ class _Walk:
         self._items: list[File | Notice] = []
         # By real path and role: the path under which each was first met.
         self._seen: dict[tuple[str, str], str] = {}
-        self._real_folders: dict[str, str] = {}
 
     def add(self, path: str, pattern: str, depth: int) -> None:
         """Depth first, in name order, without recursion."""
@@ -291,19 +290,14 @@ class _Walk:
         role = ""
         for up, name in enumerate(reversed(names[:-1]), 1):
             if name.lower() in hosts.HOST_FOLDERS:
-                role = f"{self._real_folder(above(path, up + bool(names[-1])))}/{name}"
+                role = f"{self.tree.real(above(path, up + bool(names[-1])))}/{name}"
                 break
         if not role and names[-1] and hosts.place_of((), names[-1]):
-            role = self._real_folder(above(path, 1))
+            role = self.tree.real(above(path, 1))
         if (real, role) in self._seen:
             return _repeated(path, self._seen[real, role])
         self._seen[real, role] = path
         return None
-
-    def _real_folder(self, path: str) -> str:
-        if path not in self._real_folders:
-            self._real_folders[path] = self.tree.real(path)
-        return self._real_folders[path]
 
 
 def _checked_globs(given: Iterable[str]) -> list[str]:

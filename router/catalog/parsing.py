@@ -53,8 +53,6 @@ def parse_fields(raw: object, place: str) -> dict[str, Any]:
 
 def assemble(routing: Routing, notes: tuple[Note, ...]) -> Routing:
     """The routing with what the notes add to it."""
-    if not notes and not any(routing):
-        return _NO_ROUTING
     routed = [note for note in notes if note.problem_spaces or note.capabilities]
     parts = routing._replace(
         problem_spaces=(*routing.problem_spaces, *(p for n in routed for p in n.problem_spaces)),

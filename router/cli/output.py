@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import json
 import os
 import re
 import sys
@@ -46,8 +47,6 @@ def emit_document(text: str) -> None:
 
 def emit_json(data: object) -> None:
     """Print JSON, as UTF-8."""
-    import json
-
     text = json.dumps(data, indent=2, ensure_ascii=False)
     emit_document(re.sub(_UNSAFE_IN_JSON, lambda found: f"\\u{ord(found[0]):04x}", text))
 

@@ -86,18 +86,11 @@ class Totals:
     """The sum of some columns for each allowed entry; the others have 0."""
 
     def __init__(self, columns: Iterable[Column], allowed: Mask) -> None:
-        dense: list[Column] = []
-        sparse: list[Column] = []
-        dense_peak = sparse_peak = 0
-        for part in columns:
-            if part.lanes:
-                dense.append(part)
-                dense_peak += part.peak
-            elif part.peak:
-                sparse.append(part)
-                sparse_peak += part.peak
-        self._ceiling = dense_peak + sparse_peak
-        if dense_peak <= LANE_MAX:
+        parts = [part for part in columns if part.peak]
+        dense = [part for part in parts if part.lanes]
+        sparse = [part for part in parts if not part.lanes]
+        self._ceiling = sum([part.peak for part in parts])
+        if sum([part.peak for part in dense]) <= LANE_MAX:
             try:
                 self.points = _with_sparse(_add_narrow(dense, allowed), sparse, allowed)
                 return
@@ -168,9 +161,7 @@ def _find_all(data: bytes, value: int) -> list[int]:
 
 
 def _add_narrow(dense: list[Column], allowed: Mask) -> "array[int]":
-    lanes = dense[0].lanes if dense else 0
-    for part in dense[1:]:
-        lanes += part.lanes
+    lanes = sum([part.lanes for part in dense])
     return unpack(lanes & allowed.lanes if allowed.count < allowed.size else lanes, allowed.size)
 
 

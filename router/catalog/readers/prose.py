@@ -154,8 +154,6 @@ def _listed_triggers(blocks: list[Block]) -> Iterator[str]:
 
 def _tabled_triggers(blocks: list[Block]) -> Iterator[str]:
     """From the tables of such a section, and any column of triggers but under "When not to use"."""
-    if all(level != _TABLE_LEVEL for level, _ in blocks):
-        return
     # The headings above, and a label such as "**Triggers**": each one's level and text.
     above: list[Block] = []
     for level, block in blocks:

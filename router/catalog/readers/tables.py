@@ -127,10 +127,7 @@ def _cells_up_to(length: int) -> Iterator[None]:
     """The limit on a cell is the whole process's, so it is raised only while it must be."""
     with _LIMIT_LOCK:
         limit = csv.field_size_limit()
-        if length <= limit:
-            yield
-            return
-        csv.field_size_limit(length)
+        csv.field_size_limit(max(length, limit))
         try:
             yield
         finally:

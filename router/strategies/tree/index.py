@@ -103,9 +103,8 @@ class TreeIndex:
         bounds: Bounds = defaultdict(dict)
         parent, root = self.parent, self.root
         for node, weight in self.vectors.terms[term][1].items():
-            if not flags or flags[node]:
-                bounds[parent[node]][node] = weight
-        for node, weight in [(branch, max(own.values())) for branch, own in bounds.items()]:
+            if flags and not flags[node]:
+                continue
             while node != root:
                 siblings = bounds[parent[node]]
                 if siblings.get(node, -1) >= weight:
