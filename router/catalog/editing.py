@@ -36,7 +36,7 @@ def reread(
         return entry, list(notices)
     written = before.to_dict()
     changed = [key for key in {*written, *edited} if written.get(key) != edited.get(key)]
-    kept = [n for n in notices if n.path != before.path or not _is_mended(n, changed)]
+    kept = [n for n in notices if n.path != before.path or not _is_resolved(n, changed)]
     if is_blank and entry.kind == "skill":
         kept.append(Notice("warning", "missing-description", entry.path, *MISSING_DESCRIPTION))
     if not {"severity", "kind", "pinned"}.isdisjoint(changed):
@@ -57,7 +57,7 @@ def _with_triggers(entry: Entry, old_description: str) -> dict[str, Any]:
     return data | {"routing": routing} if routing or "routing" in data else data
 
 
-def _is_mended(notice: Notice, changed: list[str]) -> bool:
+def _is_resolved(notice: Notice, changed: list[str]) -> bool:
     """Whether a notice about a file was about a field that has since been given anew."""
     if notice.code == "no-effect" and notice.message.startswith("the severity"):
         return not {"severity", "kind", "pinned"}.isdisjoint(changed)

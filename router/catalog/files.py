@@ -68,7 +68,7 @@ def parse_json(text: str, origin: str, first_line: int = 1) -> Any:
     except json.JSONDecodeError as error:
         raise CatalogError(
             f"{origin}: not valid JSON at line {error.lineno + first_line - 1}, "
-            f"column {error.colno}: {error.msg}; {_json_mend(text, error.pos)}"
+            f"column {error.colno}: {error.msg}; {_json_remedy(text, error.pos)}"
         ) from None
     except RecursionError:
         raise CatalogError(f"{origin}: nested over {MAX_NESTING} levels deep; flatten it") from None
@@ -76,7 +76,7 @@ def parse_json(text: str, origin: str, first_line: int = 1) -> Any:
         raise CatalogError(f"{origin}: holds a number too long to read; put it in quotes") from None
 
 
-def _json_mend(text: str, place: int) -> str:
+def _json_remedy(text: str, place: int) -> str:
     around = text[:place].rstrip()[-1:] + "".join(text[place : place + 80].split())[:2]
     if ",]" in around or ",}" in around:
         return "remove the comma after the last item"

@@ -69,8 +69,8 @@ def _strategy(readings: Sequence[Reading], notices: list[Notice]) -> str | None:
     for other in declaring[1:]:
         if other.strategy != declaring[0].strategy:
             message = f"its strategy {other.strategy!r} gives way to {declaring[0].strategy!r}"
-            mend = "Choose the strategy when routing, or make the catalogs agree."
-            notices.append(Notice("warning", "mixed-strategies", other.file.path, message, mend))
+            remedy = "Choose the strategy when routing, or make the catalogs agree."
+            notices.append(Notice("warning", "mixed-strategies", other.file.path, message, remedy))
     return declaring[0].strategy if declaring else None
 
 
@@ -118,9 +118,9 @@ def _renamed(members: list[_Member], notices: list[Notice]) -> list[_Member]:
                 return slugs[near[0]]
             if near:
                 message = f"{describe(slugs[place])} refers to {describe(name)}, which is ambiguous"
-                mend = f"Give the whole slug, such as {describe(slugs[near[0]])}."
+                remedy = f"Give the whole slug, such as {describe(slugs[near[0]])}."
                 path = member.reading.file.path
-                notices.append(Notice("warning", "ambiguous-reference", path, message, mend))
+                notices.append(Notice("warning", "ambiguous-reference", path, message, remedy))
                 break
         return name
 

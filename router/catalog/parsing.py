@@ -1,4 +1,4 @@
-"""Plain data to an entry's fields, with errors that name the entry, the field and the mend."""
+"""Plain data to an entry's fields, with errors that name the entry, the field and the remedy."""
 
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar

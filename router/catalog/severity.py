@@ -22,9 +22,9 @@ def idle_severities(entries: Iterable[tuple[Entry, str]], strategy: str | None) 
         said = f"the severity {describe(entry.severity)} of {describe(entry.slug)} has no effect"
         if is_high and not is_rule and entry.kind.casefold() not in _INCIDENT_KINDS:
             message = f"{said}, since its kind is {describe(entry.kind)} and not 'rule'"
-            mend = "To make it a safeguard, write 'pinned: true' or 'kind: rule'."
-            notices[path] = Notice("warning", "no-effect", path, message, mend)
+            remedy = "To make it a safeguard, write 'pinned: true' or 'kind: rule'."
+            notices[path] = Notice("warning", "no-effect", path, message, remedy)
         elif not is_high and entry.kind and entry.is_rule and entry.severity not in _LOWER:
-            mend = "To make it a safeguard, write 'high' or 'critical'."
-            notices[path] = Notice("warning", "no-effect", path, said, mend)
+            remedy = "To make it a safeguard, write 'high' or 'critical'."
+            notices[path] = Notice("warning", "no-effect", path, said, remedy)
     return list(notices.values())

@@ -120,14 +120,14 @@ def _chosen(findings: list[Notice], least: str, is_brief: bool) -> tuple[list[No
 
 
 def _lines(findings: list[Notice]) -> Iterator[str]:
-    """Findings of a kind together, with a mend that they share said once."""
+    """Findings of a kind together, with a remedy that they share said once."""
     by_kind = sorted(findings, key=lambda finding: (LEVELS.index(finding.level), finding.code))
-    for (_, mend), alike in groupby(by_kind, lambda finding: (finding.code, finding.mend)):
+    for (_, remedy), alike in groupby(by_kind, lambda finding: (finding.code, finding.mend)):
         for one in alike:
             skipped = "skipped: " * one.skipped
             yield one_line(f"{one.path}: {one.level}: {skipped}{one.message} [{one.code}]")
-        if mend:
-            yield f"    {one_line(mend)}"
+        if remedy:
+            yield f"    {one_line(remedy)}"
 
 
 def _unlisted(findings: list[Notice]) -> Iterator[str]:

@@ -60,13 +60,13 @@ def lint(
     notices = list(catalog.notices)
     if count < len(distinct):
         message = f"only {count:,} of {len(distinct):,} descriptions, evenly spread, were ranked"
-        mend = f"Run `knowledge-router lint --most-ranked {len(distinct)}` to rank them all."
-        notices.append(Notice("info", "partly-ranked", "catalog", message, mend))
+        remedy = f"Run `knowledge-router lint --most-ranked {len(distinct)}` to rank them all."
+        notices.append(Notice("info", "partly-ranked", "catalog", message, remedy))
     said = {(notice.code, notice.path) for notice in notices}
-    for level, code, entry, message, mend in findings:
+    for level, code, entry, message, remedy in findings:
         path = (origins or {}).get(entry.slug) or entry.path or entry.slug
         if (code, path) not in said:
-            notices.append(Notice(level, code, path, f"{describe(entry.slug)} {message}", mend))
+            notices.append(Notice(level, code, path, f"{describe(entry.slug)} {message}", remedy))
     return in_order(notices)
 
 
@@ -92,8 +92,8 @@ def _outranked(entry: Entry, router: Router) -> Iterator[Finding]:
     elif result.rows[0].slug != entry.slug:
         winner = describe(result.rows[0].slug)
         message = f"is not first for its own description: {winner} wins"
-        mend = f"Add the words that tell it from {winner}."
-        yield Finding("warning", "outranked", entry, message, mend)
+        remedy = f"Add the words that tell it from {winner}."
+        yield Finding("warning", "outranked", entry, message, remedy)
 
 
 def _catch_all_globs(live: list[Entry]) -> Iterator[Finding]:
@@ -103,5 +103,5 @@ def _catch_all_globs(live: list[Entry]) -> Iterator[Finding]:
             is_attached = any(rules.source_kind == entry.source_kind for rules in RULE_FORMATS)
             effect = "attaches it to every file" if is_attached else "is no evidence for any file"
             message = f"has the catch-all glob {describe(glob)}, which {effect}"
-            mend = "Name the files that it is for, or pin it if it always applies."
-            yield Finding("warning", "catch-all-glob", entry, message, mend)
+            remedy = "Name the files that it is for, or pin it if it always applies."
+            yield Finding("warning", "catch-all-glob", entry, message, remedy)

@@ -58,14 +58,14 @@ def description_faults(live: list[Entry]) -> Iterator[Finding]:
     for entries in same.values():
         for entry in entries if len(entries) > 1 else ():
             message = f"has the same description as {describe(entries[entry is entries[0]].slug)}"
-            mend = "Say what sets it apart, or remove one of them."
-            yield Finding("warning", "identical-description", entry, message, mend)
+            remedy = "Say what sets it apart, or remove one of them."
+            yield Finding("warning", "identical-description", entry, message, remedy)
         if len(entries) == 1 and not entries[0].pinned:
             rivals[frozenset(entries[0].scope.items())] += entries
     for entry, twin in chain.from_iterable(map(_alike_pairs, rivals.values())):
         message = f"is too like {describe(twin.slug)} for a problem to tell them apart"
-        mend = "Say in each when to use it and not the other, or merge them."
-        yield Finding("warning", "similar-description", entry, message, mend)
+        remedy = "Say in each when to use it and not the other, or merge them."
+        yield Finding("warning", "similar-description", entry, message, remedy)
 
 
 def _says_nothing(entry: Entry) -> bool:

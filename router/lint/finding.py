@@ -10,4 +10,4 @@ class Finding(NamedTuple):
     code: str
     entry: Entry
     message: str
-    mend: str
+    remedy: str

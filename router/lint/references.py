@@ -45,12 +45,12 @@ def _gaps_left_by_superseding(catalog: Catalog) -> Iterator[Finding]:
                 continue
             if not entry.enabled and entry.slug not in replaced:
                 message = f"is disabled and supersedes {name}, so neither is ever shown"
-                mend = "Enable it, or remove its 'supersedes'."
-                yield Finding("warning", "disabled-successor", entry, message, mend)
+                remedy = "Enable it, or remove its 'supersedes'."
+                yield Finding("warning", "disabled-successor", entry, message, remedy)
             elif extra:
                 message = f"supersedes {name} for everybody, but is limited by {describe(extra[0])}"
-                mend = "Give both the same scope, or remove its 'supersedes'."
-                yield Finding("warning", "narrower-successor", entry, message, mend)
+                remedy = "Give both the same scope, or remove its 'supersedes'."
+                yield Finding("warning", "narrower-successor", entry, message, remedy)
 
 
 def _superseding_cycles(catalog: Catalog) -> Iterator[Finding]:
@@ -71,7 +71,7 @@ def _superseding_cycles(catalog: Catalog) -> Iterator[Finding]:
                     else f"and {describe(target)} supersede each other, directly or through "
                     "others, so none of them is ever shown"
                 )
-                mend = "Remove 'supersedes' from the one that is out of date."
-                yield Finding("warning", "supersedes-cycle", entry, message, mend)
+                remedy = "Remove 'supersedes' from the one that is out of date."
+                yield Finding("warning", "supersedes-cycle", entry, message, remedy)
             elif target in catalog and target not in is_open:
                 trail.append((catalog.get(target), iter(catalog.get(target).supersedes)))

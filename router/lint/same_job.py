@@ -43,8 +43,8 @@ def same_job_faults(entries: list[Entry]) -> Iterator[Finding]:
         met = {o.entry.slug: o for term in skill.name for o in earlier[term][-_MOST_COMPARED:]}
         if twin := next((other for other in met.values() if _do_one_job(skill, other)), None):
             message = f"seems to do the same job as {describe(twin.entry.slug)}"
-            mend = "Merge them, or name the other in each description and say when to use which."
-            yield Finding("warning", "same-job", skill.entry, message, mend)
+            remedy = "Merge them, or name the other in each description and say when to use which."
+            yield Finding("warning", "same-job", skill.entry, message, remedy)
         for term in skill.terms:
             earlier[term].append(skill)
 

@@ -31,7 +31,7 @@ def excerpt(text: str, spans: list[Span], width: int = 240) -> tuple[str, list[l
     if len(text) > width and spans and spans[0][1] > width - 40:
         start = max(spans[0][0] - 60, 0)
     end = start + width
-    lead = "…" if start else ""
-    shown = lead + text[start:end] + ("…" if end < len(text) else "")
-    shift = len(lead) - start
+    prefix = "…" if start else ""
+    shown = prefix + text[start:end] + ("…" if end < len(text) else "")
+    shift = len(prefix) - start
     return shown, [[first + shift, min(last, end) + shift] for first, last in spans if first < end]

@@ -29,8 +29,8 @@ def read(reading: Reading) -> None:
     data = read_bytes(file.path, file.path) if file.content is None else file.content
     text, encoding = decode_naming_encoding(data, file.path)
     if encoding == LEGACY_ENCODING:
-        mend = "Save it as UTF-8, above all if its accented letters look wrong."
-        reading.warn("encoding", "this is not UTF-8, so it is read as Windows-1252", mend)
+        remedy = "Save it as UTF-8, above all if its accented letters look wrong."
+        reading.warn("encoding", "this is not UTF-8, so it is read as Windows-1252", remedy)
     if text.strip():
         chosen = FORMATS[_format(file) or _guess_format(text)]
         module, function = chosen.reader.split(":")
@@ -71,8 +71,8 @@ def reason_to_pass_over(file: File) -> Notice | None:
     if is_yaml and (known := identify(file.name.lower().split("."))):
         return passed_over(file.path, "unsupported", known[0], f"To route over it, {known[1]}.")
     if _format(file) is None:
-        mend = f"If it holds entries, {export or 'save it as Markdown, CSV or JSON'}."
-        return passed_over(file.path, "unsupported", "no reader takes this kind of file", mend)
+        remedy = f"If it holds entries, {export or 'save it as Markdown, CSV or JSON'}."
+        return passed_over(file.path, "unsupported", "no reader takes this kind of file", remedy)
     return None
 
 

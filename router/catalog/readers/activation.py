@@ -108,5 +108,5 @@ def warn_of_idle_keys(front: Fields, mode_key: str, reading: Reading) -> None:
                     no_effect(f"{key}.{inner}", f"Move it out of {key!r}.", reading)
 
 
-def no_effect(key: str, mend: str, reading: Reading) -> None:
-    reading.warn("no-effect", f"{describe(key)} has no effect in this file", mend)
+def no_effect(key: str, remedy: str, reading: Reading) -> None:
+    reading.warn("no-effect", f"{describe(key)} has no effect in this file", remedy)

@@ -159,9 +159,9 @@ def _settle_dates(fields: Fields, reading: Reading, place: str, day_first: bool 
             try:
                 fields[key] = iso_date(fields[key], day_first)
             except CatalogError as error:
-                cause, mend = reading.cause_and_mend(error)
+                cause, remedy = reading.cause_and_remedy(error)
                 where = place.removeprefix(f"{reading.file.path}: ")
-                reading.warn("bad-field", f"{where}: {key!r} is left out: {cause}", mend)
+                reading.warn("bad-field", f"{where}: {key!r} is left out: {cause}", remedy)
                 del fields[key]
 
 
@@ -182,8 +182,8 @@ def build_entry(fields: Fields, reading: Reading, place: str) -> Entry:
         try:
             parse_entry({"slug": raw["slug"], key: raw[key]}, place)
         except CatalogError as error:
-            cause, mend = reading.cause_and_mend(error)
-            reading.warn("bad-field", f"{cause}, so it is left out", mend)
+            cause, remedy = reading.cause_and_remedy(error)
+            reading.warn("bad-field", f"{cause}, so it is left out", remedy)
             del raw[key]
     return parse_entry(raw, place)
 

@@ -39,24 +39,24 @@ class Reading:
         level: Literal["error", "warning", "info"],
         code: str,
         message: str,
-        mend: str = "",
+        remedy: str = "",
         skipped: bool = False,
     ) -> None:
-        self.notices.append(Notice(level, code, self.file.path, message, mend, skipped))
+        self.notices.append(Notice(level, code, self.file.path, message, remedy, skipped))
 
-    def warn(self, code: str, message: str, mend: str) -> None:
-        self.note("warning", code, message, mend)
+    def warn(self, code: str, message: str, remedy: str) -> None:
+        self.note("warning", code, message, remedy)
 
     def keep_from_models(self, cause: str) -> None:
         """Record why the file's entry is disabled."""
-        mend = "Add 'enabled: true' to route to it anyway."
-        self.note("info", "disabled", f"{cause}, so it is never routed to", mend)
+        remedy = "Add 'enabled: true' to route to it anyway."
+        self.note("info", "disabled", f"{cause}, so it is never routed to", remedy)
 
-    def pass_over_as_data(self, reason: str, mend: str) -> None:
+    def pass_over_as_data(self, reason: str, remedy: str) -> None:
         """Record that a file met in a folder holds other data. Its faults are not ours."""
         self.entries.clear()
         self.notices.clear()
-        self.note("info", "unsupported", reason, mend, skipped=True)
+        self.note("info", "unsupported", reason, remedy, skipped=True)
 
     def refuse(self, reason: str, advice: str) -> None:
         """Other data is an error in a file that was named, and passed over in a folder."""
@@ -67,14 +67,14 @@ class Reading:
     def fail(self, error: CatalogError) -> None:
         """Record that the file could not be used."""
         self.entries.clear()
-        self.note("error", "broken-file", *self.cause_and_mend(error), skipped=True)
+        self.note("error", "broken-file", *self.cause_and_remedy(error), skipped=True)
 
     def reject(self, error: CatalogError) -> None:
         """Record that one of the file's rows or tools could not be used."""
-        self.note("error", "broken-entry", *self.cause_and_mend(error))
+        self.note("error", "broken-entry", *self.cause_and_remedy(error))
 
-    def cause_and_mend(self, error: Exception) -> tuple[str, str]:
-        """An error's text, which reads "path: cause; mend", taken apart."""
+    def cause_and_remedy(self, error: Exception) -> tuple[str, str]:
+        """An error's text, which reads "path: cause; remedy", taken apart."""
         text = str(error).removeprefix(self.file.path).lstrip(": ")
-        cause, _, mend = text.rpartition("; ")
-        return (cause, f"{mend[:1].upper()}{mend[1:]}.") if cause else (text, "Correct it.")
+        cause, _, remedy = text.rpartition("; ")
+        return (cause, f"{remedy[:1].upper()}{remedy[1:]}.") if cause else (text, "Correct it.")

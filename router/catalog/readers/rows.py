@@ -112,8 +112,8 @@ def read_rows(rows: Sequence[Cells], reading: Reading, source_kind: str) -> None
     columns = dict.fromkeys(key for _, row in rows for key, _ in row)
     for key in [key for key in columns if not field_for(key)][:_MOST_COLUMN_WARNINGS]:
         near = near_field(key)
-        mend = f"Did you mean {near!r}?" if near else "Name it 'body' or 'tags' to search it."
-        reading.warn("unknown-field", f"the column {describe(key)} is kept but never read", mend)
+        remedy = f"Did you mean {near!r}?" if near else "Name it 'body' or 'tags' to search it."
+        reading.warn("unknown-field", f"the column {describe(key)} is kept but never read", remedy)
     dated = {key for key in columns if field_for(key) in DATE_FIELDS}
     day_first = puts_day_first(value for _, row in rows for key, value in row if key in dated)
     for where, row in rows:

@@ -20,7 +20,7 @@ _LONGEST_KEY = 200
 
 
 def parse_yaml(text: str, warn: Callable[[str, str], None]) -> dict[str, Any]:
-    """The keys and values of a front-matter block. `warn` gets each doubt, and its mend."""
+    """The keys and values of a front-matter block. `warn` gets each doubt, and its remedy."""
     text = _STRUCTURAL_NO_BREAK_SPACE.sub(" ", text)
     lines = [line.expandtabs(2) if line[:1] == "\t" else line for line in text.split("\n")]
     parser = _Parser(warn)
@@ -71,11 +71,11 @@ class _Parser:
         self._aliases: set[str] = set()
         self._open_keys: list[str] = []
 
-    def _doubt(self, message: str, mend: str, key: str = "") -> None:
+    def _doubt(self, message: str, remedy: str, key: str = "") -> None:
         """A warning; but a half-read scope would show the entry to everybody, so that is fatal."""
         if any(map(is_boundary, (*self._open_keys, key))):
-            raise CatalogError(f"in the front matter, {message}; {mend}")
-        self._warn(message, f"{mend.capitalize()}.")
+            raise CatalogError(f"in the front matter, {message}; {remedy}")
+        self._warn(message, f"{remedy.capitalize()}.")
 
     def mapping(self, lines: list[str], indent: int, depth: int) -> dict[str, Any]:
         found: dict[str, Any] = {}
