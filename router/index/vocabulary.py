@@ -2,7 +2,6 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import count
 
 _BLOCK = 32
 # Neither byte occurs in UTF-8.
@@ -17,15 +16,9 @@ def encoded(term: str) -> bytes:
 class Vocabulary:
     """Terms are numbered in order. A search finds the block by its first term, then looks in it."""
 
-    # An unpacked term takes a hundred bytes.
-    most_unpacked = 8_000
-
     def __init__(self, firsts: list[bytes], blocks: list[bytes]) -> None:
         self._firsts = firsts
         self._blocks = blocks
-        # Unpacked once searching has cost as much as that will, so one query never pays for it.
-        self._numbers: dict[str, int] | None = None
-        self._searches_left = 200 + 4 * len(blocks)
 
     @classmethod
     def build(cls, ordered: Sequence[bytes]) -> "Vocabulary":
@@ -37,13 +30,7 @@ class Vocabulary:
 
     def number(self, term: str) -> int:
         """A term's number, or -1."""
-        if self._numbers is not None:
-            return self._numbers.get(term, -1)
-        self._searches_left -= 1
-        if not self._searches_left and len(self._blocks) <= self.most_unpacked // _BLOCK:
-            terms = [key.decode("utf-8", "surrogatepass") for key in self.keys()]
-            self._numbers = dict(zip(terms, count()))
-        key = term.encode("utf-8", "surrogatepass")
+        key = encoded(term)
         place = bisect_right(self._firsts, key) - 1
         if place < 0:
             return -1

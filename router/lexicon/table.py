@@ -33,8 +33,6 @@ class Words:
     def __init__(self, data: bytes) -> None:
         firsts, blocks, self._weights, self.scales, self._verbs = map(bytes, sections(data))
         self._keys = Vocabulary.from_sections(firsts, blocks)
-        # Every catalog shares this one.
-        self._keys.most_unpacked = 2 * len(self.scales)
         self.chunk_words = Memo(self.whole_words).__getitem__
         # One row for an English word, several for a coined one, none for a number or a hash.
         self.rows = Memo(lambda word: pieces(word, self._keys.number), 20_000).__getitem__
