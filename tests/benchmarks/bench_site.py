@@ -201,5 +201,7 @@ def seconds(page, action):
     """From an action in the playground until its rows are current. Lint may still be running."""
     start = time.perf_counter()
     action()
-    page.locator("#workbench[data-settled=true]:not(:has(.catalog-bar[data-settled=false]))").wait_for()
+    page.locator(
+        "#workbench[data-settled=true]:not(:has(.catalog-bar[data-settled=false]))"
+    ).wait_for()
     return time.perf_counter() - start

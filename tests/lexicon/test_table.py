@@ -73,7 +73,10 @@ def test_a_missing_or_damaged_file_gives_a_clear_error(name, damage, tmp_path, m
     [
         ("'tiered'", ""),
         ("'weighted', related_words=False", "background.bin words.bin"),
-        ("'weighted', embed=lambda texts: [[1, len(t)] for t in texts]", "background.bin words.bin"),
+        (
+            "'weighted', embed=lambda texts: [[1, len(t)] for t in texts]",
+            "background.bin words.bin",
+        ),
         ("'weighted'", "background.bin vectors.bin words.bin"),
     ],
 )
