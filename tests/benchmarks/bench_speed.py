@@ -4,7 +4,6 @@ import gc
 import json
 import tracemalloc
 from functools import partial
-from itertools import product
 
 from router.text.words import forget_words
 from tests.benchmarks.contenders import OURS
@@ -13,22 +12,21 @@ from tests.benchmarks.timing import print_table, race, timed
 from tests.benchmarks.workload import grown, real_text
 from tests.support import forget_table
 
-SIZES = (1_000, 10_000, 100_000)
-PROBLEMS = 1_000
+# How many problems are asked at each size.
+PROBLEMS = {1_000: 1_000, 10_000: 1_000, 100_000: 200}
 
 
 def run(data):
     entries, problems = real_text(data)
-    problems = problems[:PROBLEMS]
-    print(f"{len(problems):,} distinct problems; {len(entries):,} descriptions, grown to size.\n")
+    print(f"{len(entries):,} descriptions, grown to size.\n")
     for build in PEERS.values():
         build(entries[:10])  # so that no build below pays for an import
-    for size in SIZES:
-        _queries(grown(entries, size), problems)
-    # Tracing each allocation of a thousand queries would take too long at the largest size.
+    for size, count in PROBLEMS.items():
+        _queries(grown(entries, size), problems[:count])
+    # Tracing each allocation would take too long at the largest size.
     rows = [
-        [name, size, *_megabytes(OURS[name], grown(entries, size), problems * (size < SIZES[-1]))]
-        for name, size in (*product(["weighted"], SIZES), ("weighted, no related words", SIZES[1]))
+        ["weighted", size, *_megabytes(OURS["weighted"], grown(entries, size), problems[:count])]
+        for size, count in list(PROBLEMS.items())[:-1]
     ]
     print_table(["Memory", "Entries", "MB once built", "Most MB while answering"], rows)
 
