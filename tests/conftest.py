@@ -64,3 +64,8 @@ def outside_data():
     if not folder:
         pytest.skip("set ROUTER_DATA to a folder of third-party test data")
     return Path(folder)
+
+
+def pytest_collection_modifyitems(items):
+    """Browser tests go last: Playwright keeps an event loop running, so no other could start."""
+    items.sort(key=lambda item: item.path.parent.name == "browser")

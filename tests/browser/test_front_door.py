@@ -41,7 +41,7 @@ def test_links_lead_from_the_bare_address_to_pages_that_work(browser, built, at_
             page.get_by_role("link", name=link, exact=True).first.click()
             page.wait_for_url(address + url)
             assert slugs(settle(page))
-        page.evaluate("history.go(-2)")
+        page.evaluate("setTimeout(() => history.go(-2))")
         page.wait_for_url(f"{address}#*")
         assert slugs(settle(page))[0] == "cache-stampede-control"
         visitor.leave()
