@@ -1,24 +1,26 @@
 """The words of each section of an entry's body, in order, as text that can be searched quickly."""
 
-from collections.abc import Callable, Container, Iterator, Sequence
+import zlib
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from functools import cache
 
 from router.catalog.entry import Entry
 from router.catalog.sections import sections_of
 from router.index.parts import Record
-from router.text.words import Memo, chunk_terms, chunk_words, chunks, term_of, terms
+from router.text.words import chunk_terms, chunk_words, chunks, terms
 
 _MOST_CHARACTERS = 4_000
 
 
 def _spaced(chunk: str) -> str:
-    return "".join([f" {term_of(word)} " for word in chunk_words(chunk) if word.isalpha()])
+    found = chunk_terms(chunk) or chunk_words(chunk)
+    return "".join([f" {stem} " for stem in found if stem.isalpha()])
 
 
-def stems(text: str, of_chunk: Callable[[str], str] = _spaced) -> str:
-    """Stems in order, a space on each side. Words with digits go, since times and hosts differ."""
-    return "".join(map(of_chunk, chunks(text)))
+def stems(text: str) -> str:
+    """Stems and stopwords in order, a space on each side. Those with digits go, as times differ."""
+    return "".join(map(_spaced, chunks(text)))
 
 
 @dataclass
@@ -61,22 +63,22 @@ class Quotable:
         return [stem for stem in dict.fromkeys(said) if stem in self.terms]
 
 
-def split_record(record: str) -> list[tuple[str, str, str]]:
-    """For each section: its heading's terms, a tab, and its text."""
-    return [line.partition("\t") for line in record.split("\n")]
+def unpacked(record: bytes) -> str:
+    """A line for each section: its heading's terms, a tab, its `stems`, then terms with digits."""
+    return zlib.decompress(record).decode()
 
 
 def _records(entries: Sequence[Entry]) -> Iterator[bytes]:
-    """A section's text is its `stems`, and then once each the terms that those leave out."""
-    of_chunk = Memo(_spaced).__getitem__
-    others = Memo(lambda c: [t for t in chunk_terms(c) if f" {t} " not in of_chunk(c)]).__getitem__
+    spaced = cache(_spaced)
+    with_digits = cache(lambda chunk: [term for term in chunk_terms(chunk) if not term.isalpha()])
     for entry in entries:
         lines = []
         for section in sections_of(entry) if entry.body else ():
-            rest = " ".join(sorted(set(chain.from_iterable(map(others, chunks(section.text))))))
-            heading = " ".join(terms(section.heading))
-            lines.append(f" {heading} \t{stems(section.text, of_chunk)}| {rest} ")
-        yield "\n".join(lines).encode()
+            written, heading = chunks(section.text), " ".join(terms(section.heading))
+            codes = {code for each in map(with_digits, written) for code in each}
+            text = "".join(map(spaced, written))
+            lines.append(f" {heading} \t{text}| {' '.join(sorted(codes))} ")
+        yield zlib.compress("\n".join(lines).encode(), 1) if lines else b""
 
 
 SECTIONS = Record("sections", _records)

@@ -2,19 +2,19 @@
 
 import math
 from collections.abc import Iterator
+from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
 from router.catalog.entry import Entry
 from router.catalog.sections import Section, sections_of
 from router.index.mask import Mask
-from router.index.sections import SECTIONS, Quotable, split_record
+from router.index.sections import SECTIONS, Quotable, unpacked
 from router.model.explanation import Explanation, in_whole_points, leaf
 from router.strategies.weighted import weights
 from router.strategies.weighted.bm25f import Term, damping, strength
 from router.strategies.weighted.fields import BODY
 from router.strategies.weighted.match import Match
-from router.text.words import Memo
 
 # A run of terms that more files have is no one's message.
 _MOST_FILES_SEARCHED = 300
@@ -55,22 +55,24 @@ def best_sections(
         return {}
     records = index.corpus.records(SECTIONS)
     quotable = Quotable(text, match.terms, *weights.QUOTATION)
+    read = cache(lambda position: unpacked(records[position]))
     files = set(islice(best, weights.FILES_READ))
-    holders = Memo(lambda term: set(index.having(BODY.field, term)))
+    holders = cache(lambda term: set(index.having(BODY.field, term)))
     for run, terms in quotable.terms_of_runs.items():
-        having = set.intersection(*map(holders.__getitem__, terms))
+        having = set.intersection(*map(holders, terms))
         if len(having) <= _MOST_FILES_SEARCHED:
-            files.update(p for p in having - files if p in allowed and run.encode() in records[p])
-    places = {p: _best_section(records[p].decode(), match, quotable) for p in files if records[p]}
+            files.update(p for p in having - files if p in allowed and run in read(p))
+    places = {p: _best_section(read(p), match, quotable) for p in files if records[p]}
     return {position: place for position, place in places.items() if place.counts or place.quoted}
 
 
 def _best_section(record: str, match: Match, quotable: Quotable) -> SectionMatch:
-    sections, is_quoting = split_record(record), bool(quotable.in_text(record))
+    sections, is_quoting = record.split("\n"), bool(quotable.in_text(record))
     # The one section of a short file would only count its words again.
     held = [t for t in match.terms.values() if len(sections) > 1 and f" {t.term} " in record]
     places = []
-    for number, (heading, _, text) in enumerate(sections):
+    for number, section in enumerate(sections):
+        heading, _, text = section.partition("\t")
         in_text = weights.SECTION_TEXT * damping(len(text), weights.USUAL_SECTION)
         counts = [
             (term, round(weights.HEADING * (key in heading) + in_text * text.count(key), 3))
