@@ -72,9 +72,9 @@ def sparse_column(positions: Sequence[int], points: list[int], size: int) -> Col
     return Column(peak, pack(dense), (), ())
 
 
-def scaled_column(numbers: bytes, times: int) -> Column:
-    """A byte for each entry, multiplied."""
-    peak = times * next((number for number in range(255, 0, -1) if number in numbers), 0)
+def scaled_column(numbers: bytes, times: int, most: int) -> Column:
+    """A byte for each entry, multiplied. None may be over `most`."""
+    peak = times * most
     if peak > LANE_MAX:
         return sparse_column(range(len(numbers)), [n * times for n in numbers], len(numbers))
     lanes = bytearray(2 * len(numbers))

@@ -1,8 +1,6 @@
 """The cosine of one vector with every entry's, at the cost of one addition a dimension."""
 
 from collections.abc import Sequence
-from functools import reduce
-from operator import add
 
 from router.index.vectors import LENGTH, ZERO, length_of
 
@@ -26,9 +24,12 @@ class Matrix:
         """For each entry, `ZERO` plus its cosine in hundredths."""
         scale = _ASKED_LENGTH / length_of(vector)
         asked = [round(number * scale) for number in vector]
-        total = self._ones * (64 * ZERO + 32 - ZERO * sum(asked))
-        groups: dict[int, list[int]] = {}
+        # Dimensions that are multiplied by the same number are added first.
+        sums: dict[int, int] = {}
         for number, column in zip(asked, self._columns, strict=True):
-            groups.setdefault(number, []).append(column)
-        total += sum([number * reduce(add, group) for number, group in groups.items() if number])
-        return (4 * total).to_bytes(2 * self.size, "little")[1::2]
+            if number:
+                so_far = sums.get(abs(number), 0)
+                sums[abs(number)] = so_far + column if number > 0 else so_far - column
+        start = self._ones * (256 * ZERO + 128 - 4 * ZERO * sum(asked))
+        total = sum([4 * number * columns for number, columns in sums.items()], start)
+        return total.to_bytes(2 * self.size, "little")[1::2]

@@ -31,12 +31,11 @@ class Clue(NamedTuple):
 
 
 class Confidence(NamedTuple):
-    """evidence / (evidence + `HALF_CONFIDENT`), and `at_most` that of the row above."""
+    """evidence / (evidence + `HALF_CONFIDENT`), after the evidence is multiplied by `factors`."""
 
     source: str
     clues: list[Clue]
     factors: Sequence[tuple[str, float]] = ()
-    at_most: float = 1
 
     @property
     def own(self) -> float:
@@ -44,7 +43,7 @@ class Confidence(NamedTuple):
         evidence *= math.prod([factor for _, factor in self.factors])
         return round(evidence / (evidence + weights.HALF_CONFIDENT), 3)
 
-    def explain(self) -> Explanation:
+    def explain(self, at_most: float) -> Explanation:
         evidence = Explanation.sum(f"evidence in {self.source}", map(Clue.explain, self.clues))
         if self.factors:
             evidence = Explanation.product("evidence", [evidence, *starmap(leaf, self.factors)])
@@ -52,7 +51,7 @@ class Confidence(NamedTuple):
         each = leaf(f"1 / (evidence + {half})", 1 / (evidence.value + half))
         exact = Explanation.product("its own", [evidence, each])
         rounding = leaf("rounding to thousandths", self.own - exact.value)
-        lowered = leaf("no surer than the row above", min(self.at_most - self.own, 0))
+        lowered = leaf("no surer than the row above", min(at_most - self.own, 0))
         return Explanation.sum("confidence", [exact, *(n for n in (rounding, lowered) if n.value)])
 
 
@@ -64,8 +63,10 @@ def unusualness(term: str) -> float:
 
 def _plain(term: Term, position: int, quoted: Collection[str]) -> int:
     """A term's points without length or focus, which compare entries but show nothing of one."""
-    count = math.fsum([times * field.weighed.weight for field, times in term.times(position)])
-    return math.ceil(term.worth * (1 if term.term in quoted else strength(count)))
+    if term.term in quoted:
+        return math.ceil(term.worth)
+    weights_in = [times * field.weighed.weight for field, times in term.times(position)]
+    return math.ceil(term.worth * strength(math.fsum(weights_in))) if weights_in else 0
 
 
 class Clues:
@@ -73,8 +74,9 @@ class Clues:
 
     def __init__(self, match: Match) -> None:
         self._match = match
-        self._terms = [(term, unusualness(term.term)) for term in match.terms.values()]
-        self._expected = match.expected_of(asked_by(term) * n for term, n in self._terms)
+        weighed = [(term, unusualness(term.term)) for term in match.terms.values()]
+        self._expected = match.expected_of(asked_by(term) * n for term, n in weighed)
+        self._terms = [(term, unusual) for term, unusual in weighed if term.holders]
 
     def of(self, position: int, quoted: Collection[str] = ()) -> list[Clue]:
         return [clue for clue in self._clues(position, quoted) if clue.value > 0]
@@ -92,7 +94,8 @@ class Clues:
             ("the strongest shared word", weights.STRONGEST_WORD, shared[:1]),
             ("the other shared words", weights.OTHER_WORDS, shared[1:]),
         ):
-            yield Clue(kind, f"{weight} / {expected} expected", weight / expected, amounts)
+            if amounts:
+                yield Clue(kind, f"{weight} / {expected} expected", weight / expected, amounts)
 
         if match.meaning and match.likeness:
             mean, deviation = match.meaning.usual(match.likeness, position)

@@ -23,6 +23,7 @@ from router.text.display import counted
 # More words than these would overflow a packed vector, and add nothing to what it means.
 _MOST_WORDS = 400
 _MOST_WORDS_SHOWN = 8
+_HIGHEST = 110  # hundredths: rounding can take a cosine past 1
 _LONG = 200
 _UNIT = 1 << 20
 # An entry's vector, then the mean and deviation of ordinary prompts' cosines, in thousandths.
@@ -46,7 +47,9 @@ class Likeness(NamedTuple):
     def column(self) -> Column:
         faint = ZERO + self.chance + weights.FAINT - weights.CHANCE
         above_chance = bytes(faint) + bytes(range(faint - ZERO - self.chance, ZERO - self.chance))
-        return scaled_column(self.cosines.translate(above_chance), self.rate)
+        return scaled_column(
+            self.cosines.translate(above_chance), self.rate, _HIGHEST - self.chance
+        )
 
     def points(self, name: str, cosine: Explanation) -> Explanation:
         above = [cosine, leaf("what is only chance", -self.chance / 100)]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import cache, partial
 from itertools import count, takewhile
-from operator import attrgetter
+from operator import itemgetter
 from threading import Lock
 
 from router.model import fate
@@ -83,8 +83,8 @@ class WeightedRanking:
         if any(lift.how == "named" for lift in scores.lifts.get(position, ())):
             sure, why = at_most, partial(Explanation.leaf, "confidence: it is named", at_most)
         else:
-            best = max(self._confidences(position), key=attrgetter("own"))._replace(at_most=at_most)
-            sure, why = min(best.own, at_most), partial(best.explain)
+            own, best = max([(c.own, c) for c in self._confidences(position)], key=itemgetter(0))
+            sure, why = min(own, at_most), partial(best.explain, at_most)
         explain = partial(account, scores, explain_confidence=why)
         section = place.section(entry) if place and place.stands_out else None
         return Row(entry, position, scores.score(position), explain, sure, section)
