@@ -96,10 +96,12 @@ def _build(options: argparse.Namespace, then_serve: bool) -> int:
 
 def _lint(arguments: list[str]) -> int:
     paths = arguments or ["."]
-    # The gateway's libraries need Python 3.11.
-    older = ("--exclude", "router/gateway/", "--follow-imports", "silent")
-    mypy = ("mypy",) if sys.version_info >= (3, 11) else ("mypy", *older)
-    checks = (("ruff", "check", *paths), ("ruff", "format", "--check", *paths), mypy)
+    checks = [("ruff", "check", *paths), ("ruff", "format", "--check", *paths)]
+    # The gateway's libraries need Python 3.11. All else must also suit 3.10.
+    without_gateway = ("--exclude", "router/gateway/", "--follow-imports", "silent")
+    checks.append(("mypy", "--python-version", "3.10", *without_gateway))
+    if sys.version_info >= (3, 11):
+        checks.append(("mypy",))
     return max(abs(_module(*check)) for check in checks)
 
 
