@@ -57,8 +57,10 @@ class Strategy(ABC, Generic[AnySettings]):
 
     def with_synonyms(self, problem: str) -> str:
         """A problem, followed by the catalog's synonyms of its words."""
-        return self.corpus.derived(_synonyms).widened(problem) if self.corpus.synonyms else problem
+        return (
+            self.corpus.derived(synonyms_of).widened(problem) if self.corpus.synonyms else problem
+        )
 
 
-def _synonyms(corpus: Corpus) -> Synonyms:
+def synonyms_of(corpus: Corpus) -> Synonyms:
     return Synonyms(corpus.synonyms)

@@ -3,12 +3,11 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from router.index.corpus import Corpus
 from router.lexicon import english
+from router.strategies.base import synonyms_of
 from router.strategies.weighted.bm25f import Bm25f
 from router.strategies.weighted.fields import BIGRAMS, SPELLINGS
 from router.text.stopwords import STOPWORDS
-from router.text.synonyms import Synonyms
 from router.text.typos import is_one_slip
 from router.text.words import term_of, words
 
@@ -25,7 +24,7 @@ def respellings(text: str, written: Sequence[str], index: Bm25f) -> Iterator[Res
             yield f"{first} {second}", first + second, "compound"
     if index.corpus.synonyms:
         typed = {term_of(word): word for word in written}
-        for phrase, other in index.corpus.derived(_synonyms).found_in(text):
+        for phrase, other in index.corpus.derived(synonyms_of).found_in(text):
             said = " ".join(typed.get(term, term) for term in phrase)
             yield from ((said, word, "synonym") for word in words(other.lower()))
 
@@ -49,7 +48,3 @@ def corrections(word: str, index: Bm25f) -> Iterator[Respelling]:
 
 def _bigram(*halves: str) -> str:
     return " ".join(map(term_of, halves))
-
-
-def _synonyms(corpus: Corpus) -> Synonyms:
-    return Synonyms(corpus.synonyms)
